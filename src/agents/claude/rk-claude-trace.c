@@ -1,0 +1,131 @@
+#include "agents/claude/rk-claude-private.h"
+
+#include "agents/rk-line-file.h"
+#include "core/rk-text.h"
+
+/* The program may shorten or decorate a long prompt, so only its start is compared. */
+#define COMPARED_LENGTH 200
+
+typedef struct
+{
+  RkOutcome *outcome;
+  const char *wanted; /* the prompt's start, or NULL */
+  GHashTable *tools;  /* call id → tool name */
+} Trace;
+
+static gboolean
+is_wanted (const Trace *trace, JsonObject *record)
+{
+  g_autofree char *text = g_strchug (rk_claude_get_text (record));
+
+  /* A message that was handed over comes wrapped in the client's own words. */
+  if (rk_json_is (record, "origin.kind", "peer"))
+    return strstr (text, trace->wanted) != NULL;
+  return g_str_has_prefix (text, trace->wanted);
+}
+
+/* A client that was busy after all folds the message into its running turn. */
+static gboolean
+is_wanted_in_passing (const Trace *trace, JsonObject *record)
+{
+  const char *text = rk_json_string (record, "attachment.prompt");
+
+  return rk_json_is (record, "attachment.type", "queued_command") && text != NULL
+         && strstr (text, trace->wanted) != NULL;
+}
+
+static gboolean
+is_from_a_person (JsonObject *record)
+{
+  const char *origin = rk_json_string (record, "turnOrigin");
+
+  return origin == NULL || g_str_equal (origin, "human") || g_str_equal (origin, "sdk");
+}
+
+static void
+note_tools (Trace *trace, JsonObject *record)
+{
+  JsonArray *blocks = rk_json_array (record, "message.content");
+  gboolean is_denial = rk_json_is (record, "permissionDecision.decision", "reject");
+
+  for (guint i = 0; i < rk_json_length (blocks); i++)
+    {
+      JsonObject *block = rk_json_element (blocks, i);
+      const char *call = rk_json_string (block, "id");
+      const char *answered = rk_json_string (block, "tool_use_id");
+
+      if (call != NULL)
+        g_hash_table_insert (trace->tools, g_strdup (call),
+                             g_strdup (rk_json_string (block, "name")));
+      else if (answered != NULL && is_denial)
+        rk_tools_add (&trace->outcome->denied, g_hash_table_lookup (trace->tools, answered));
+    }
+}
+
+static gboolean
+take_line (const char *line, gsize length, gpointer data)
+{
+  Trace *trace = data;
+  RkOutcome *outcome = trace->outcome;
+  gboolean is_worth_parsing = rk_line_contains (line, length, "\"user\"")
+                              || rk_line_contains (line, length, "\"assistant\"")
+                              || rk_line_contains (line, length, "\"queued_command\"");
+  g_autoptr (JsonObject) record = is_worth_parsing ? rk_json_parse (line, length, NULL) : NULL;
+  RkTurn turn = rk_claude_classify (record);
+
+  if (trace->wanted != NULL && !outcome->recorded)
+    {
+      outcome->recorded = (rk_json_is (record, "type", "user") && is_wanted (trace, record))
+                          || is_wanted_in_passing (trace, record);
+      return TRUE;
+    }
+
+  switch (turn)
+    {
+    case RK_TURN_NONE:
+      break;
+    case RK_TURN_PROMPT:
+      outcome->prompted |= is_from_a_person (record);
+      if (trace->wanted != NULL && outcome->prompted)
+        {
+          if (outcome->ending != RK_ENDING_FINISHED)
+            outcome->ending = RK_ENDING_USER;
+          return FALSE;
+        }
+      outcome->ending = RK_ENDING_CUT_OFF;
+      break;
+    case RK_TURN_INTERRUPT:
+      outcome->ending = RK_ENDING_USER;
+      break;
+    case RK_TURN_TOOL_RESULT:
+      note_tools (trace, record);
+      outcome->ending = RK_ENDING_CUT_OFF;
+      break;
+    case RK_TURN_STEP:
+    case RK_TURN_REPLY:
+    case RK_TURN_ERROR:
+      note_tools (trace, record);
+      rk_claude_take_answer (record, turn, outcome);
+      break;
+    }
+  return TRUE;
+}
+
+void
+rk_claude_trace (const char *transcript, gint64 offset, const char *prompt, RkOutcome *outcome)
+{
+  gint64 modified_at;
+  g_autoptr (GFileInputStream) file =
+      rk_line_file_open (transcript, &outcome->length, &modified_at);
+  g_autoptr (GHashTable) tools = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  g_autofree char *wanted =
+      prompt != NULL
+          ? g_strchomp (g_strndup (prompt + strspn (prompt, " \t\n\r\f\v"), COMPARED_LENGTH))
+          : NULL;
+  Trace trace = { .outcome = outcome, .wanted = wanted, .tools = tools };
+
+  /* In a file that was cut short, the prompt may lie anywhere. */
+  if (file != NULL)
+    rk_line_file_read (file, offset <= outcome->length ? offset : 0, outcome->length, take_line,
+                       &trace);
+}

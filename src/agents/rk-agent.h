@@ -1,0 +1,138 @@
+#pragma once
+
+#include "core/rk-account.h"
+#include "core/rk-session.h"
+
+typedef struct RkAgent RkAgent;
+
+/* An agent's program, ready to be run for one account. */
+typedef struct
+{
+  const RkAgent *agent;
+  GStrv command; /* what every call starts with */
+  GStrv environment;
+} RkProgram;
+
+typedef enum
+{
+  RK_LOGIN_UNKNOWN, /* The program gave no usable answer. */
+  RK_LOGIN_SUBSCRIPTION,
+  RK_LOGIN_NONE,
+  RK_LOGIN_KEY,
+} RkLogin;
+
+/* What an agent says of itself, with no model request. */
+typedef struct
+{
+  RkLogin login;
+  char *detail; /* what bills a key, or why there was no answer */
+  char *version;
+  char *subscription;
+  RkLook look;
+  RkQuota quota; /* Its credits may be known even when the look failed. */
+} RkInspection;
+
+typedef enum
+{
+  RK_ENDING_CUT_OFF, /* or not over yet */
+  RK_ENDING_FINISHED,
+  RK_ENDING_LIMIT,
+  RK_ENDING_USER, /* The user interrupted it, or moved on to another prompt. */
+  RK_ENDING_NO_SESSION,
+  RK_ENDING_KEY,
+  RK_ENDING_ERROR,
+} RkEnding;
+
+/* What came of a prompt, from the agent's output or from its transcript. */
+typedef struct
+{
+  RkEnding ending;
+  RkLimit limit;
+  gboolean recorded; /* The prompt is in the transcript. */
+  gboolean replied;  /* The model gave a real reply. */
+  gboolean prompted; /* A person or a script sent another prompt. */
+  gboolean timed_out;
+  gint64 length; /* of the transcript */
+  char *reply;
+  char *activity;
+  char *denied;
+  char *error;
+} RkOutcome;
+
+typedef struct
+{
+  const char *session; /* NULL for a ping */
+  gboolean is_new;
+  const char *folder;
+  const char *model;
+  const char *effort;
+  const char *mode;
+  const char *prompt;
+  int timeout_seconds;
+
+  /* Either may return FALSE to stop the run. on_quota must not dawdle: money may be at stake. */
+  gboolean (*on_quota) (const RkQuota *report, gboolean is_billed, gpointer data);
+  GSourceFunc on_pulse;
+  gpointer data;
+} RkRun;
+
+/* All that Rekindle knows of one vendor's CLI. Agents return what they read, and store nothing. */
+struct RkAgent
+{
+  const char *name; /* also that of its program */
+  const char *title;
+  const char *folder_variable;
+  const char *home_folder;
+  const char *token_variable; /* a subscription's login, if it is kept in the environment */
+  const char *login_arguments;
+  const char *install_command;
+  const char *tested_version;
+  const char *const *modes;          /* permission modes, narrowest first */
+  const char *const *kept_variables; /* of the user's shell, for runs that a scheduler starts */
+
+  /* Takes @environment, and returns it with nothing that could bill a key or mislead a run. */
+  GStrv (*clean_environment) (GStrv environment, const RkAccount *account);
+  const char *(*get_service_url) (char **environment);
+  /* The agent's name for a mode that the user typed, or NULL. */
+  const char *(*find_mode) (const char *typed);
+
+  /* The sessions written to since @since whose ids start with @prefix. */
+  GPtrArray *(*list_sessions) (const RkAccount *account, const char *prefix, RkTime since);
+  /* @transcript is where it was last seen, or NULL. Returns NULL if it is nowhere. */
+  RkSession *(*read_session) (const RkAccount *account, const char *id, const char *transcript);
+  /* What the transcript shows past @offset: of @prompt if that is given, or else of anyone. */
+  void (*trace) (const char *transcript, gint64 offset, const char *prompt, RkOutcome *outcome);
+
+  void (*inspect) (const RkProgram *program, const char *folder, gboolean with_quota,
+                   RkInspection *inspection);
+  /* Keeps @outcome current while it runs, for on_pulse to read. */
+  void (*run) (const RkProgram *program, const RkRun *run, RkOutcome *outcome);
+  /* Fails only if the client cannot have got the prompt. */
+  gboolean (*hand_over) (const RkClient *client, const char *prompt, GError **error);
+  /* The command that opens the session for a person. */
+  GStrv (*get_interactive_command) (const RkProgram *program, const RkRun *run);
+
+  /* A make-believe of the program, for rehearsals, and the way to put it at its limit. */
+  int (*stand_in) (const char *const *arguments);
+  gboolean (*stage_limit) (const RkAccount *account, RkTime resets_at, GError **error);
+};
+
+/* Every agent, and then NULL. */
+extern const RkAgent *const rk_agents[];
+
+const RkAgent *rk_agent_find (const char *name, GError **error);
+const RkAgent *rk_agent_of (const RkAccount *account);
+/* The config folder that the agent would use in this process's environment. */
+char *rk_agent_get_default_folder (const RkAgent *agent, gboolean *is_home);
+char *rk_agent_get_login_command (const RkAccount *account);
+const char *rk_agent_parse_mode (const RkAgent *agent, const char *typed, GError **error);
+/* An unknown @mode counts as wider than any other. */
+gboolean rk_agent_is_wider (const RkAgent *agent, const char *mode, const char *than);
+
+void rk_inspection_clear (RkInspection *inspection);
+void rk_outcome_clear (RkOutcome *outcome);
+/* Adds to a comma-separated list of tools those of @tools that it lacks. */
+void rk_tools_add (char **list, const char *tools);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (RkInspection, rk_inspection_clear)
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (RkOutcome, rk_outcome_clear)

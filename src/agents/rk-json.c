@@ -1,0 +1,204 @@
+#include "agents/rk-json.h"
+
+#include "core/rk-error.h"
+
+#include <glib/gi18n.h>
+
+#define DEEPEST_NESTING 500
+#define ESCAPE_LENGTH 6
+#define LARGEST_NUMBER 1e15
+
+/* The code unit of a \uXXXX escape at @p, or -1. */
+static int
+read_escape (const char *p)
+{
+  int unit = 0;
+
+  if (p[0] != '\\' || p[1] != 'u')
+    return -1;
+  for (int i = 2; i < ESCAPE_LENGTH; i++)
+    {
+      if (!g_ascii_isxdigit (p[i]))
+        return -1;
+      unit = unit * 16 + g_ascii_xdigit_value (p[i]);
+    }
+  return unit;
+}
+
+/* Returns the end of the string that starts at @p. JavaScript cuts text in the middle of a
+ * surrogate pair, and json-glib 1.6 then misreads the whole document. It also cuts at \u0000. */
+static char *
+mend_string (char *p)
+{
+  static const char replacement[ESCAPE_LENGTH] = { '\\', 'u', 'f', 'f', 'f', 'd' };
+
+  while (*(p += strcspn (p, "\"\\")) == '\\' && p[1] != '\0')
+    {
+      int unit = read_escape (p);
+
+      if (unit >= 0xd800 && unit < 0xdc00 && (read_escape (p + ESCAPE_LENGTH) & ~0x3ff) == 0xdc00)
+        p += ESCAPE_LENGTH;
+      else if (unit == 0 || (unit >= 0xd800 && unit < 0xe000))
+        memcpy (p, replacement, sizeof replacement);
+      p += 2;
+    }
+  return *p != '\0' ? p + 1 : p;
+}
+
+/* Returns FALSE if the nesting is deep enough to overflow json-glib's stack. */
+static gboolean
+mend (char *p)
+{
+  int depth = 0;
+
+  while (*(p += strcspn (p, "\"[]{}")) != '\0' && depth <= DEEPEST_NESTING)
+    if (*p == '"')
+      p = mend_string (p + 1);
+    else
+      {
+        depth = MAX (0, depth + (*p == '[' || *p == '{' ? 1 : -1));
+        p++;
+      }
+  return depth <= DEEPEST_NESTING;
+}
+
+static JsonNode *
+follow (JsonObject *object, const char *path, GType type)
+{
+  const char *dot = strchr (path, '.');
+  JsonNode *node;
+  char name[64];
+
+  for (; object != NULL && dot != NULL; path = dot + 1, dot = strchr (path, '.'))
+    {
+      g_strlcpy (name, path, MIN (sizeof name, (gsize) (dot - path) + 1));
+      node = json_object_get_member (object, name);
+      object = node != NULL && JSON_NODE_HOLDS_OBJECT (node) ? json_node_get_object (node) : NULL;
+    }
+  node = object != NULL ? json_object_get_member (object, path) : NULL;
+  return node != NULL && json_node_get_value_type (node) == type ? node : NULL;
+}
+
+JsonObject *
+rk_json_parse (const char *text, gsize length, GError **error)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, (gssize) length);
+  g_autoptr (JsonParser) parser = json_parser_new ();
+  g_autoptr (GError) failure = NULL;
+  JsonNode *root;
+
+  if (!mend (valid))
+    {
+      rk_reject (error, _ ("it is nested too deeply"));
+      return NULL;
+    }
+  if (!json_parser_load_from_data (parser, valid, -1, &failure))
+    {
+      /* The message starts with a stand-in for a file name, and goes on with line and column. */
+      rk_reject (error, _ ("it is not valid JSON, at line %s"),
+                 failure->message
+                     + (g_str_has_prefix (failure->message, "<data>:") ? strlen ("<data>:") : 0));
+      return NULL;
+    }
+
+  root = json_parser_get_root (parser);
+  if (root != NULL && JSON_NODE_HOLDS_OBJECT (root))
+    return json_node_dup_object (root);
+  rk_reject (error, _ ("it does not hold a JSON object"));
+  return NULL;
+}
+
+JsonObject *
+rk_json_load (const char *path)
+{
+  g_autofree char *text = NULL;
+  gsize length;
+
+  return g_file_get_contents (path, &text, &length, NULL) ? rk_json_parse (text, length, NULL)
+                                                          : NULL;
+}
+
+JsonObject *
+rk_json_object (JsonObject *object, const char *path)
+{
+  JsonNode *node = follow (object, path, JSON_TYPE_OBJECT);
+
+  return node != NULL ? json_node_get_object (node) : NULL;
+}
+
+JsonArray *
+rk_json_array (JsonObject *object, const char *path)
+{
+  JsonNode *node = follow (object, path, JSON_TYPE_ARRAY);
+
+  return node != NULL ? json_node_get_array (node) : NULL;
+}
+
+const char *
+rk_json_string (JsonObject *object, const char *path)
+{
+  JsonNode *node = follow (object, path, G_TYPE_STRING);
+
+  return node != NULL ? json_node_get_string (node) : NULL;
+}
+
+double
+rk_json_number (JsonObject *object, const char *path)
+{
+  JsonNode *node = follow (object, path, G_TYPE_INT64);
+
+  if (node == NULL)
+    node = follow (object, path, G_TYPE_DOUBLE);
+  return node != NULL ? CLAMP (json_node_get_double (node), -LARGEST_NUMBER, LARGEST_NUMBER) : 0;
+}
+
+gboolean
+rk_json_flag (JsonObject *object, const char *path)
+{
+  JsonNode *node = follow (object, path, G_TYPE_BOOLEAN);
+
+  return node != NULL && json_node_get_boolean (node);
+}
+
+gboolean
+rk_json_is (JsonObject *object, const char *path, const char *value)
+{
+  return g_strcmp0 (rk_json_string (object, path), value) == 0;
+}
+
+guint
+rk_json_length (JsonArray *array)
+{
+  return array != NULL ? json_array_get_length (array) : 0;
+}
+
+JsonObject *
+rk_json_element (JsonArray *array, guint index)
+{
+  JsonNode *node = json_array_get_element (array, index);
+
+  return JSON_NODE_HOLDS_OBJECT (node) ? json_node_get_object (node) : NULL;
+}
+
+char *
+rk_json_quote (const char *text)
+{
+  g_autoptr (JsonNode) node = json_node_init_string (json_node_alloc (), text);
+
+  return rk_json_to_text (node, FALSE);
+}
+
+char *
+rk_json_to_text (JsonNode *node, gboolean pretty)
+{
+  g_autoptr (JsonGenerator) generator = json_generator_new ();
+  GString *text = g_string_new (NULL);
+
+  json_generator_set_pretty (generator, pretty);
+  json_generator_set_root (generator, node);
+  json_generator_to_gstring (generator, text);
+  /* json-glib 1.6 leaves this one control character bare, which is not JSON. */
+  if (memchr (text->str, '\x1f', text->len) != NULL)
+    g_string_replace (text, "\x1f", "\\u001f", 0);
+  return g_string_free (text, FALSE);
+}

@@ -1,0 +1,237 @@
+#include "agents/rk-program.h"
+
+#include "core/rk-text.h"
+#include "platform/rk-process.h"
+
+#include <glib/gstdio.h>
+
+static const char *const proxy_variables[] = { "HTTPS_PROXY", "https_proxy", "HTTP_PROXY",
+                                               "http_proxy", NULL };
+
+static const char *const common_variables[] = { "HOME",
+                                                "PATH",
+                                                "SHELL",
+                                                "USER",
+                                                "LANG",
+                                                "LC_ALL",
+                                                "TZ",
+                                                "TMPDIR",
+                                                "SSH_AUTH_SOCK",
+                                                "XDG_RUNTIME_DIR",
+                                                "XDG_CONFIG_HOME",
+                                                "XDG_DATA_HOME",
+                                                "XDG_CACHE_HOME",
+                                                "DBUS_SESSION_BUS_ADDRESS",
+                                                "NO_PROXY",
+                                                "no_proxy",
+                                                "SSL_CERT_FILE",
+                                                "SSL_CERT_DIR",
+                                                NULL };
+
+/* Where installers and version managers put programs, under the home folder. A star stands for
+ * any version. */
+static const char *const install_folders[] = {
+  ".local/bin",
+  ".claude/local",
+  ".npm-global/bin",
+  ".npm-packages/bin",
+  ".bun/bin",
+  ".volta/bin",
+  ".yarn/bin",
+  ".local/share/pnpm",
+  "n/bin",
+  ".n/bin",
+  ".nix-profile/bin",
+  ".nvm/versions/node/*/bin",
+  ".config/nvm/versions/node/*/bin",
+  ".local/share/nvm/*/bin",
+  ".local/share/fnm/node-versions/*/installation/bin",
+  ".fnm/node-versions/*/installation/bin",
+  ".local/share/mise/installs/node/*/bin",
+  ".local/share/mise/shims",
+  ".asdf/installs/nodejs/*/bin",
+  ".nodenv/versions/*/bin",
+};
+
+static gboolean
+is_program (const char *path)
+{
+  return path != NULL && g_path_is_absolute (path) && g_file_test (path, G_FILE_TEST_IS_REGULAR)
+         && g_file_test (path, G_FILE_TEST_IS_EXECUTABLE);
+}
+
+static char *
+find_in_path (const char *name, const char *search_path)
+{
+  g_auto (GStrv) folders =
+      g_strsplit (search_path != NULL ? search_path : "", G_SEARCHPATH_SEPARATOR_S, -1);
+
+  for (char **folder = folders; *folder != NULL; folder++)
+    {
+      g_autofree char *path = g_build_filename (*folder, name, NULL);
+
+      if (is_program (path))
+        return g_steal_pointer (&path);
+    }
+  return NULL;
+}
+
+static void
+keep_if_newer (char **newest, char *path)
+{
+  g_autofree char *candidate = path;
+  GStatBuf known;
+  GStatBuf other;
+
+  if (is_program (candidate)
+      && (*newest == NULL
+          || (g_stat (*newest, &known) == 0 && g_stat (candidate, &other) == 0
+              && other.st_ctime > known.st_ctime)))
+    rk_text_take (newest, g_steal_pointer (&candidate));
+}
+
+static char *
+find_in_home (const char *name, const char *home)
+{
+  char *newest = NULL;
+
+  for (gsize i = 0; home != NULL && i < G_N_ELEMENTS (install_folders); i++)
+    {
+      g_auto (GStrv) halves = g_strsplit (install_folders[i], "*", 2);
+      g_autofree char *parent = g_build_filename (home, halves[0], NULL);
+      g_autoptr (GDir) versions = halves[1] != NULL ? g_dir_open (parent, 0, NULL) : NULL;
+
+      if (halves[1] == NULL)
+        keep_if_newer (&newest, g_build_filename (parent, name, NULL));
+      for (const char *version; versions != NULL && (version = g_dir_read_name (versions)) != NULL;)
+        keep_if_newer (&newest, g_build_filename (parent, version, halves[1], name, NULL));
+    }
+  return newest;
+}
+
+static char *
+locate (const RkAccount *account, const RkSettings *settings, char **environment)
+{
+  const char *chosen = rk_settings_get_for_agent (settings, account->agent, "path");
+  char *path;
+
+  if (*chosen != '\0')
+    return is_program (chosen) ? g_strdup (chosen) : NULL;
+
+  path = find_in_path (account->agent, g_environ_getenv (environment, "PATH"));
+  if (path == NULL && is_program (account->program))
+    path = g_strdup (account->program);
+  return path != NULL ? path
+                      : find_in_home (account->agent, g_environ_getenv (environment, "HOME"));
+}
+
+static GStrv
+extend_path (GStrv environment, const char *more)
+{
+  const char *path = g_environ_getenv (environment, "PATH");
+  g_autoptr (GString) joined = g_string_new (path);
+  g_auto (GStrv) known = g_strsplit (joined->str, G_SEARCHPATH_SEPARATOR_S, -1);
+  g_auto (GStrv) folders = g_strsplit (more != NULL ? more : "", G_SEARCHPATH_SEPARATOR_S, -1);
+
+  for (char **folder = folders; *folder != NULL; folder++)
+    if (!g_strv_contains ((const char *const *) known, *folder))
+      g_string_append_printf (joined, "%s%s", joined->len > 0 ? G_SEARCHPATH_SEPARATOR_S : "",
+                              *folder);
+  return g_environ_setenv (environment, "PATH", joined->str, TRUE);
+}
+
+static GStrv
+compose_environment (const RkAccount *account, const RkSettings *settings, char **own)
+{
+  const RkAgent *agent = rk_agent_of (account);
+  const char *proxy = rk_settings_get (settings, RK_SETTING_PROXY);
+  g_autofree char *home = g_path_get_dirname (account->folder);
+  GStrv environment = g_strdupv (own);
+
+  /* A scheduler sets these too, but not as the user's tools expect them. */
+  environment = rk_environment_pick (environment, account->environment,
+                                     (const char *[]){ "HOME", "PATH", "SHELL", NULL });
+  environment = extend_path (environment, g_environ_getenv (own, "PATH"));
+  for (char **kept = account->environment; kept != NULL && *kept != NULL; kept++)
+    {
+      g_auto (GStrv) pair = g_strsplit (*kept, "=", 2);
+
+      environment = g_environ_setenv (environment, pair[0], pair[1], FALSE);
+    }
+
+  for (const char *const *name = proxy_variables; *proxy != '\0' && *name != NULL; name++)
+    environment = g_environ_setenv (environment, *name, proxy, TRUE);
+  environment = agent->clean_environment (environment, account);
+
+  if (account->is_home)
+    return g_environ_setenv (g_environ_unsetenv (environment, agent->folder_variable), "HOME", home,
+                             TRUE);
+  return g_environ_setenv (environment, agent->folder_variable, account->folder, TRUE);
+}
+
+RkProgram *
+rk_program_find (const RkAccount *account, const RkSettings *settings, char **environment)
+{
+  g_autoptr (RkProgram) program = g_new0 (RkProgram, 1);
+  g_autoptr (GStrvBuilder) command = g_strv_builder_new ();
+  g_autofree char *self = rk_process_get_program ();
+  g_autofree char *folder = NULL;
+  g_autofree char *path = NULL;
+
+  program->agent = rk_agent_of (account);
+  program->environment = compose_environment (account, settings, environment);
+  path = locate (account, settings, program->environment);
+  if (path == NULL)
+    return NULL;
+
+  /* An npm launcher needs the node that lies beside it. */
+  folder = g_path_get_dirname (path);
+  program->environment = extend_path (program->environment, folder);
+
+  g_strv_builder_add (command, path);
+  if (g_strcmp0 (path, self) == 0)
+    g_strv_builder_add_many (command, RK_STAND_IN_COMMAND, account->agent, NULL);
+  program->command = g_strv_builder_end (command);
+  return g_steal_pointer (&program);
+}
+
+void
+rk_program_free (RkProgram *program)
+{
+  g_strfreev (program->command);
+  g_strfreev (program->environment);
+  g_free (program);
+}
+
+GStrvBuilder *
+rk_program_begin_call (const RkProgram *program)
+{
+  GStrvBuilder *call = g_strv_builder_new ();
+
+  g_strv_builder_addv (call, (const char **) program->command);
+  return call;
+}
+
+GStrv
+rk_program_capture_environment (const RkAccount *account)
+{
+  const RkAgent *agent = rk_agent_of (account);
+  g_auto (GStrv) clean = agent->clean_environment (g_get_environ (), account);
+  GStrv kept = rk_environment_pick (NULL, clean, common_variables);
+
+  return rk_environment_pick (rk_environment_pick (kept, clean, proxy_variables), clean,
+                              agent->kept_variables);
+}
+
+GStrv
+rk_environment_pick (GStrv into, char **environment, const char *const *names)
+{
+  for (; *names != NULL; names++)
+    {
+      const char *value = g_environ_getenv (environment, *names);
+
+      if (value != NULL)
+        into = g_environ_setenv (into, *names, value, TRUE);
+    }
+  return into;
+}

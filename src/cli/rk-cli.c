@@ -1,0 +1,64 @@
+#include "cli/rk-cli.h"
+
+#include "core/rk-error.h"
+#include "core/rk-text.h"
+#include "platform/rk-terminal.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+gboolean
+rk_cli_reject_usage (RkCli *cli, GError **error)
+{
+  return rk_reject (error, _ ("Usage: rekindle %s"), cli->usage);
+}
+
+char *
+rk_cli_join_arguments (RkCli *cli, int first)
+{
+  return g_strjoinv (" ", (char **) cli->arguments + first);
+}
+
+GString *
+rk_cli_read_file (const char *path, gsize limit, GError **error)
+{
+  FILE *file = g_str_equal (path, "-") ? stdin : g_fopen (path, "rb");
+  g_autoptr (GString) contents = g_string_sized_new (limit + 1);
+
+  if (file != NULL)
+    g_string_set_size (contents, fread (contents->str, 1, limit + 1, file));
+  if (file == NULL || ferror (file))
+    {
+      rk_reject (error, _ ("%1$s cannot be read: %2$s."), path, g_strerror (errno));
+      g_string_free (g_steal_pointer (&contents), TRUE);
+    }
+  if (file != NULL && file != stdin)
+    fclose (file);
+  return g_steal_pointer (&contents);
+}
+
+char *
+rk_cli_ask (RkCli *cli, const char *question)
+{
+  char answer[256];
+
+  if (!rk_cli_can_ask (cli))
+    return NULL;
+  fflush (stdout);
+  fprintf (stderr, "%s ", question);
+  return fgets (answer, sizeof answer, stdin) != NULL ? rk_text_normalize (answer) : NULL;
+}
+
+gboolean
+rk_cli_can_ask (RkCli *cli)
+{
+  return cli->json == NULL && rk_terminal_has_input ();
+}
+
+gboolean
+rk_cli_check_folder (const char *folder, GError **error)
+{
+  return g_file_test (folder, G_FILE_TEST_IS_DIR)
+         || rk_reject (error, _ ("There is no folder %s."), folder);
+}

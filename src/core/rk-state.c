@@ -1,0 +1,102 @@
+#include "core/rk-state.h"
+
+RkState *
+rk_state_new (RkTime now, GTimeZone *zone)
+{
+  RkState *state = g_new0 (RkState, 1);
+
+  state->now = now;
+  state->zone = g_time_zone_ref (zone);
+  state->accounts = g_ptr_array_new_with_free_func ((GDestroyNotify) rk_account_free);
+  state->rules = g_ptr_array_new_with_free_func ((GDestroyNotify) rk_rule_free);
+  state->jobs = g_ptr_array_new_with_free_func ((GDestroyNotify) rk_job_free);
+  return state;
+}
+
+void
+rk_state_free (RkState *state)
+{
+  g_time_zone_unref (state->zone);
+  rk_settings_clear (&state->settings);
+  g_ptr_array_unref (state->accounts);
+  g_ptr_array_unref (state->rules);
+  g_ptr_array_unref (state->jobs);
+  g_free (state);
+}
+
+RkAccount *
+rk_state_find_account (const RkState *state, const char *name)
+{
+  for (guint i = 0; i < state->accounts->len; i++)
+    {
+      RkAccount *account = state->accounts->pdata[i];
+
+      if (g_str_equal (account->name, name))
+        return account;
+    }
+  return NULL;
+}
+
+RkJob *
+rk_state_find_job (const RkState *state, const char *id)
+{
+  for (guint i = 0; i < state->jobs->len; i++)
+    {
+      RkJob *job = state->jobs->pdata[i];
+
+      if (g_str_equal (job->id, id))
+        return job;
+    }
+  return NULL;
+}
+
+gboolean
+rk_state_guards_credits (const RkAccount *account, const RkJob *job)
+{
+  return account->quota.credits == RK_CREDITS_ON && (job == NULL || !job->allow_paid);
+}
+
+double
+rk_state_ceiling (const RkState *state, const RkAccount *account, const RkJob *job)
+{
+  return rk_state_guards_credits (account, job)
+             ? rk_settings_get_number (&state->settings, RK_SETTING_CREDIT_CEILING)
+             : 100;
+}
+
+const char *
+rk_state_choose_model (const RkState *state, const RkJob *job)
+{
+  const RkAccount *account = rk_state_find_account (state, job->account);
+  double ceiling = rk_state_ceiling (state, account, job);
+  const RkWindow *own = rk_quota_find_full (&account->quota, job->model, ceiling);
+  const RkWindow *other;
+
+  if (own == NULL || job->fallback_model == NULL || rk_window_end (own) <= state->now)
+    return job->model;
+  other = rk_quota_find_full (&account->quota, job->fallback_model, ceiling);
+  return other == NULL || rk_window_end (other) < rk_window_end (own) ? job->fallback_model
+                                                                      : job->model;
+}
+
+const RkWindow *
+rk_state_find_barrier (const RkState *state, const RkJob *job)
+{
+  const RkAccount *account = rk_state_find_account (state, job->account);
+  const RkQuota *quota = &account->quota;
+  double ceiling = rk_state_ceiling (state, account, job);
+  const char *model = rk_state_choose_model (state, job);
+  const RkWindow *barrier = rk_quota_find_full (quota, model, ceiling);
+
+  /* Credits carry the job past a full window, unless they have refused it already. */
+  if (job->allow_paid && quota->credits == RK_CREDITS_ON && job->setback != RK_REASON_LIMIT)
+    return NULL;
+
+  /* The agent picks an unknown model, and could pick one that only credits would serve. */
+  if (barrier == NULL && model == NULL && job->kind != RK_JOB_PREHEAT
+      && rk_state_guards_credits (account, job))
+    for (guint i = 0; barrier == NULL && i < quota->windows->len; i++)
+      barrier =
+          rk_quota_find_full (quota, g_array_index (quota->windows, RkWindow, i).model, ceiling);
+  return barrier;
+}

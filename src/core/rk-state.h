@@ -1,0 +1,35 @@
+#pragma once
+
+#include "core/rk-account.h"
+#include "core/rk-job.h"
+#include "core/rk-rule.h"
+#include "core/rk-settings.h"
+
+/* Everything that a plan depends on, at one instant. */
+typedef struct
+{
+  RkTime now;
+  GTimeZone *zone;
+  RkSettings settings;
+  GPtrArray *accounts; /* of RkAccount */
+  GPtrArray *rules;    /* of RkRule */
+  GPtrArray *jobs;     /* of RkJob: the active ones, in queue order */
+  RkTime paused_until; /* for the rules; RK_NEVER while they are off */
+} RkState;
+
+RkState *rk_state_new (RkTime now, GTimeZone *zone);
+void rk_state_free (RkState *state);
+
+RkAccount *rk_state_find_account (const RkState *state, const char *name);
+RkJob *rk_state_find_job (const RkState *state, const char *id);
+
+/* Whether the rules for paid credits bind @job. NULL stands for a job with no exemption. */
+gboolean rk_state_guards_credits (const RkAccount *account, const RkJob *job);
+/* The percentage at which a window counts as full for @job. */
+double rk_state_ceiling (const RkState *state, const RkAccount *account, const RkJob *job);
+/* The model that @job would run with now: its session's, or else its fallback. */
+const char *rk_state_choose_model (const RkState *state, const RkJob *job);
+/* The window that @job must wait for, or NULL. */
+const RkWindow *rk_state_find_barrier (const RkState *state, const RkJob *job);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (RkState, rk_state_free)

@@ -1,0 +1,203 @@
+#include "core/rk-text.h"
+
+#include "core/rk-error.h"
+
+#include <glib/gi18n.h>
+
+#define BYTE_ORDER_MARK "\xef\xbb\xbf"
+
+static int
+character_width (gunichar c)
+{
+  if (g_unichar_iszerowidth (c))
+    return 0;
+  return g_unichar_iswide (c) ? 2 : 1;
+}
+
+/* Directional overrides count too: they can make a line read as something that it is not. */
+static gboolean
+is_control (gunichar c)
+{
+  return g_unichar_iscntrl (c) || (c >= 0x202a && c <= 0x202e) || (c >= 0x2066 && c <= 0x2069);
+}
+
+void
+rk_text_set (char **field, const char *text)
+{
+  rk_text_take (field, g_strdup (text));
+}
+
+void
+rk_text_take (char **field, char *text)
+{
+  g_free (*field);
+  *field = text;
+}
+
+gboolean
+rk_text_is_empty (const char *text)
+{
+  return text == NULL || *text == '\0';
+}
+
+gboolean
+rk_text_contains_folded (const char *text, const char *part)
+{
+  g_autofree char *folded_text = g_ascii_strdown (text, -1);
+  g_autofree char *folded_part = g_ascii_strdown (part, -1);
+
+  return strstr (folded_text, folded_part) != NULL;
+}
+
+char *
+rk_text_normalize (const char *typed)
+{
+  g_autofree char *valid = g_utf8_make_valid (typed, -1);
+  g_autofree char *narrow = g_utf8_normalize (valid, -1, G_NORMALIZE_NFKC);
+  GString *plain = g_string_new (NULL);
+
+  for (const char *p = narrow; *p != '\0'; p = g_utf8_next_char (p))
+    {
+      gunichar c = g_utf8_get_char (p);
+
+      if (g_unichar_isspace (c))
+        {
+          if (!g_str_has_suffix (plain->str, " "))
+            g_string_append_c (plain, ' ');
+        }
+      else if (g_unichar_type (c) == G_UNICODE_DASH_PUNCTUATION || c == 0x2212)
+        g_string_append_c (plain, '-');
+      else if (g_unichar_type (c) != G_UNICODE_FORMAT)
+        g_string_append_unichar (plain, g_unichar_tolower (c));
+    }
+  return g_strstrip (g_string_free (plain, FALSE));
+}
+
+char *
+rk_text_to_prompt (const char *bytes, gsize length, GError **error)
+{
+  g_autofree char *copy = NULL;
+  g_autofree char *prompt = NULL;
+  g_auto (GStrv) lines = NULL;
+
+  if (length > RK_MESSAGE_LIMIT)
+    {
+      rk_reject (
+          error,
+          _ ("The message is over 1 MiB. Save it in the project and send its path instead."));
+      return NULL;
+    }
+  if (!g_utf8_validate_len (bytes, length, NULL))
+    {
+      rk_reject (error, _ ("The message is not UTF-8 text. Save it as UTF-8 and try again."));
+      return NULL;
+    }
+
+  copy = g_strndup (bytes, length);
+  lines = g_strsplit (
+      copy + (g_str_has_prefix (copy, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0), "\r\n", -1);
+  prompt = g_strchomp (g_strjoinv ("\n", lines));
+  if (*prompt == '\0')
+    {
+      rk_reject (error, _ ("The message is empty."));
+      return NULL;
+    }
+  return g_steal_pointer (&prompt);
+}
+
+char *
+rk_text_printable (const char *text)
+{
+  g_autofree char *valid = g_utf8_make_valid (text, -1);
+  GString *safe = g_string_new (NULL);
+
+  for (const char *p = valid; *p != '\0'; p = g_utf8_next_char (p))
+    {
+      gunichar c = g_utf8_get_char (p);
+
+      if (c != '\r')
+        g_string_append_unichar (safe, is_control (c) && c != '\n' && c != '\t' ? 0xfffd : c);
+    }
+  return g_string_free (safe, FALSE);
+}
+
+char *
+rk_text_summary (const char *text, int columns)
+{
+  /* The rest of a long text cannot show, so it is not worth cleaning. */
+  g_autofree char *start = g_strndup (text, MIN (strlen (text), (gsize) columns * 8 + 256));
+  g_autofree char *safe = g_strstrip (rk_text_printable (start));
+  GString *line = g_string_new (NULL);
+  gsize cut = 0;
+  int width = 0;
+
+  for (const char *p = safe; *p != '\0'; p = g_utf8_next_char (p))
+    {
+      gunichar c = g_ascii_isspace (*p) ? ' ' : g_utf8_get_char (p);
+
+      if (c == ' ' && p > safe && g_ascii_isspace (p[-1]))
+        continue;
+      if (width < columns)
+        cut = line->len;
+      width += character_width (c);
+      if (width > columns)
+        {
+          g_string_append (g_string_truncate (line, cut), "…");
+          break;
+        }
+      g_string_append_unichar (line, c);
+    }
+  return g_string_free (line, FALSE);
+}
+
+int
+rk_text_width (const char *text)
+{
+  int width = 0;
+
+  for (const char *p = text; *p != '\0'; p = g_utf8_next_char (p))
+    width += character_width (g_utf8_get_char (p));
+  return width;
+}
+
+gboolean
+rk_text_to_number (const char *text, const char *what, int min, int max, int *number,
+                   GError **error)
+{
+  g_autofree char *plain = rk_text_normalize (text);
+  gint64 value;
+
+  if (!g_ascii_string_to_signed (plain, 10, min, max, &value, NULL))
+    /* Translators: the name of an option or setting, two numbers, and what the user typed. */
+    return rk_reject (error, _ ("%1$s takes a whole number from %2$d to %3$d, not “%4$s”."), what,
+                      min, max, text);
+  *number = (int) value;
+  return TRUE;
+}
+
+GStrv
+rk_text_match (const char *text, const char *pattern)
+{
+  g_autoptr (GRegex) regex = g_regex_new (pattern, G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT, NULL);
+  g_autoptr (GMatchInfo) match = NULL;
+  int n_groups = g_regex_get_capture_count (regex) + 1;
+  GStrv groups;
+
+  if (!g_regex_match (regex, text, G_REGEX_MATCH_DEFAULT, &match))
+    return NULL;
+
+  groups = g_new0 (char *, n_groups + 1);
+  for (int i = 0; i < n_groups; i++)
+    groups[i] =
+        i < g_match_info_get_match_count (match) ? g_match_info_fetch (match, i) : g_strdup ("");
+  return groups;
+}
+
+int
+rk_text_index (const char *const *names, const char *name)
+{
+  for (int i = 0; names[i] != NULL; i++)
+    if (g_strcmp0 (names[i], name) == 0)
+      return i;
+  return -1;
+}

@@ -1,0 +1,134 @@
+#include "core/rk-time.h"
+
+#include <glib/gi18n.h>
+
+#define JULIAN_DAY_OF_EPOCH 719163
+
+static RkTime
+offset_at (GTimeZone *zone, RkTime time)
+{
+  return g_time_zone_get_offset (zone,
+                                 g_time_zone_find_interval (zone, G_TIME_TYPE_UNIVERSAL, time));
+}
+
+static char *
+format_span (RkTime span)
+{
+  int minutes = (int) ((span + RK_MINUTE / 2) / RK_MINUTE);
+  int hours = minutes / 60;
+
+  if (span < RK_MINUTE)
+    /* Translators: seconds. */
+    return g_strdup_printf (_ ("%d s"), (int) span);
+  if (hours == 0)
+    return g_strdup_printf (_ ("%d min"), minutes);
+  if (hours < 24 && minutes % 60 == 0)
+    /* Translators: hours. */
+    return g_strdup_printf (_ ("%d h"), hours);
+  if (hours < 24)
+    return g_strdup_printf (_ ("%1$d h %2$d min"), hours, minutes % 60);
+  if (hours % 24 == 0 || hours >= 7 * 24)
+    /* Translators: days. */
+    return g_strdup_printf (_ ("%d d"), hours / 24);
+  /* Translators: days and hours. */
+  return g_strdup_printf (_ ("%1$d d %2$d h"), hours / 24, hours % 24);
+}
+
+RkTime
+rk_time_now (void)
+{
+  return g_get_real_time () / G_USEC_PER_SEC;
+}
+
+RkTime
+rk_time_earlier (RkTime a, RkTime b)
+{
+  return a == 0 || (b != 0 && b < a) ? b : a;
+}
+
+GDate
+rk_time_to_date (RkTime time, GTimeZone *zone)
+{
+  GDate date;
+
+  g_date_clear (&date, 1);
+  g_date_set_julian (&date,
+                     (guint32) ((time + offset_at (zone, time)) / RK_DAY + JULIAN_DAY_OF_EPOCH));
+  return date;
+}
+
+RkTime
+rk_time_from_wall (const GDate *date, int second, GTimeZone *zone, RkTime not_before)
+{
+  RkTime wall = ((RkTime) g_date_get_julian (date) - JULIAN_DAY_OF_EPOCH) * RK_DAY + second;
+  RkTime first = wall - offset_at (zone, wall - RK_DAY);
+  RkTime last = wall - offset_at (zone, wall + RK_DAY);
+  gboolean first_exists = first + offset_at (zone, first) == wall;
+  gboolean last_exists = last + offset_at (zone, last) == wall;
+  int interval;
+
+  if (first_exists && (first >= not_before || !last_exists))
+    return first;
+  if (last_exists)
+    return last;
+  interval = g_time_zone_adjust_time (zone, G_TIME_TYPE_STANDARD, &wall);
+  return wall - g_time_zone_get_offset (zone, interval);
+}
+
+RkTime
+rk_time_from_rfc3339 (const char *text)
+{
+  g_autoptr (GDateTime) time = text != NULL ? g_date_time_new_from_iso8601 (text, NULL) : NULL;
+
+  if (time == NULL)
+    return 0;
+  return CLAMP (g_date_time_to_unix (time) + (g_date_time_get_microsecond (time) > 0), 0, RK_NEVER);
+}
+
+char *
+rk_time_to_rfc3339 (RkTime time)
+{
+  g_autoptr (GDateTime) utc = g_date_time_new_from_unix_utc (CLAMP (time, 0, RK_NEVER));
+
+  return g_date_time_format_iso8601 (utc);
+}
+
+char *
+rk_time_format (RkTime time, RkTime now, GTimeZone *zone)
+{
+  g_autoptr (GDateTime) utc = g_date_time_new_from_unix_utc (CLAMP (time, 0, RK_NEVER));
+  g_autoptr (GDateTime) local = g_date_time_to_timezone (utc, zone);
+  GDate today = rk_time_to_date (now, zone);
+  GDate day = rk_time_to_date (g_date_time_to_unix (utc), zone);
+  int days = ABS (g_date_days_between (&today, &day));
+
+  if (days == 0 || (time > now && time - now < 8 * RK_HOUR))
+    /* Translators: this and the next three are g_date_time_format() patterns. */
+    return g_date_time_format (local, _ ("%H:%M"));
+  if (days < 7)
+    return g_date_time_format (local, _ ("%a %H:%M"));
+  if (days < 180)
+    return g_date_time_format (local, _ ("%a %-d %b %H:%M"));
+  return g_date_time_format (local, _ ("%-d %b %Y %H:%M"));
+}
+
+char *
+rk_time_format_distance (RkTime time, RkTime now)
+{
+  g_autofree char *span = format_span (ABS (time - now));
+
+  if (time == now)
+    return g_strdup (_ ("just now"));
+  /* Translators: the placeholder is a length of time, such as "2 h 41 min". */
+  return g_strdup_printf (time > now ? _ ("in %s") : _ ("%s ago"), span);
+}
+
+char *
+rk_time_format_full (RkTime time, RkTime now, GTimeZone *zone)
+{
+  g_autofree char *clock = rk_time_format (time, now, zone);
+  g_autofree char *distance = rk_time_format_distance (time, now);
+
+  /* Translators: "02:00, in 2 h 41 min". */
+  return g_strdup_printf (C_ ("time and distance", "%1$s, %2$s"), clock, distance);
+}

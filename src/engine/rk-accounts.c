@@ -1,0 +1,184 @@
+#include "engine/rk-accounts.h"
+
+#include "agents/rk-agent.h"
+#include "core/rk-error.h"
+#include "platform/rk-path.h"
+
+#include <glib/gi18n.h>
+
+static RkAccount *
+find_by_folder (const RkState *state, const char *agent, const char *folder)
+{
+  for (guint i = 0; i < state->accounts->len; i++)
+    {
+      RkAccount *account = state->accounts->pdata[i];
+
+      if (g_str_equal (account->agent, agent) && rk_path_is_same (account->folder, folder))
+        return account;
+    }
+  return NULL;
+}
+
+static void
+save_new (RkEngine *engine, const RkAgent *agent, const char *name, const char *folder,
+          gboolean is_home)
+{
+  g_autoptr (RkAccount) account = rk_account_new ();
+
+  account->name = g_strdup (name);
+  account->agent = g_strdup (agent->name);
+  account->folder = g_strdup (folder);
+  account->is_home = is_home;
+  rk_store_save_account (engine->store, account);
+}
+
+static gboolean
+is_new (const RkState *state, const RkAgent *agent)
+{
+  gboolean is_home;
+  g_autofree char *folder = rk_agent_get_default_folder (agent, &is_home);
+
+  /* With no account at all there would be nothing to show a newcomer, or to give a cure for. */
+  return find_by_folder (state, agent->name, folder) == NULL
+         && (state->accounts->len == 0 || g_file_test (folder, G_FILE_TEST_IS_DIR));
+}
+
+static gboolean
+add_default (RkEngine *engine, const RkAgent *agent, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  g_autoptr (GString) name = g_string_new (agent->name);
+  gboolean is_home;
+  g_autofree char *folder = rk_agent_get_default_folder (agent, &is_home);
+
+  if (state == NULL)
+    return FALSE;
+  for (int number = 2; rk_state_find_account (state, name->str) != NULL; number++)
+    g_string_printf (name, "%s-%d", agent->name, number);
+  if (is_new (state, agent))
+    save_new (engine, agent, name->str, folder, is_home);
+  return rk_store_commit (transaction, error);
+}
+
+static gboolean
+has_work (const RkState *state, const char *name)
+{
+  for (guint i = 0; i < state->jobs->len; i++)
+    if (g_str_equal (((RkJob *) state->jobs->pdata[i])->account, name))
+      return TRUE;
+  for (guint i = 0; i < state->rules->len; i++)
+    if (g_str_equal (((RkRule *) state->rules->pdata[i])->account, name))
+      return TRUE;
+  return FALSE;
+}
+
+gboolean
+rk_accounts_discover (RkEngine *engine, GError **error)
+{
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+
+  for (const RkAgent *const *agent = rk_agents; state != NULL && *agent != NULL; agent++)
+    if (is_new (state, *agent) && !add_default (engine, *agent, error))
+      return FALSE;
+  return state != NULL;
+}
+
+gboolean
+rk_accounts_add (RkEngine *engine, const char *name, const char *agent_name, const char *folder,
+                 GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  g_autofree char *absolute = g_canonicalize_filename (folder, NULL);
+  g_autofree char *in_home = NULL;
+  const RkAgent *agent =
+      state != NULL ? rk_agent_find (agent_name != NULL ? agent_name : rk_agents[0]->name, error)
+                    : NULL;
+  const RkAccount *twin;
+
+  if (agent == NULL)
+    return FALSE;
+  if (!g_utf8_validate (name, -1, NULL)
+      || !g_regex_match_simple ("^\\w[\\w.@-]{0,39}\\z", name, G_REGEX_DEFAULT,
+                                G_REGEX_MATCH_DEFAULT))
+    return rk_reject (
+        error, _ ("“%s” cannot name an account. Use up to 40 letters, digits and dashes."), name);
+  if (rk_state_find_account (state, name) != NULL)
+    return rk_reject (error, _ ("There is an account called “%s” already."), name);
+  if (!g_file_test (absolute, G_FILE_TEST_IS_DIR))
+    return rk_reject (error, _ ("There is no folder %s."), absolute);
+  twin = find_by_folder (state, agent->name, absolute);
+  if (twin != NULL)
+    return rk_reject (error, _ ("That folder belongs to the account “%s” already."), twin->name);
+
+  in_home = g_canonicalize_filename (agent->home_folder, g_get_home_dir ());
+  save_new (engine, agent, name, absolute, g_str_equal (absolute, in_home));
+  return rk_store_commit (transaction, error);
+}
+
+gboolean
+rk_accounts_remove (RkEngine *engine, const char *name, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  const RkAccount *account =
+      state != NULL ? rk_accounts_choose (state, &(RkChoice){ .account = name }, error) : NULL;
+
+  if (account == NULL)
+    return FALSE;
+  if (rk_accounts_is_default (account) && g_file_test (account->folder, G_FILE_TEST_IS_DIR))
+    return rk_fail (
+        error, _ ("“%s” is the agent’s default account, and would be found again at once."), name);
+  if (has_work (state, name))
+    return rk_fail (
+        error, _ ("“%s” still has jobs or preheat rules. Cancel and remove them first."), name);
+  rk_store_remove_account (engine->store, name);
+  return rk_store_commit (transaction, error);
+}
+
+GPtrArray *
+rk_accounts_filter (const RkState *state, const RkChoice *choice, GError **error)
+{
+  g_autoptr (GPtrArray) fitting = g_ptr_array_new ();
+  const RkAgent *agent = choice->agent != NULL ? rk_agent_find (choice->agent, error) : NULL;
+
+  if (choice->agent != NULL && agent == NULL)
+    return NULL;
+  for (guint i = 0; i < state->accounts->len; i++)
+    {
+      RkAccount *account = state->accounts->pdata[i];
+
+      if ((agent == NULL || rk_agent_of (account) == agent)
+          && (choice->account == NULL || g_str_equal (account->name, choice->account)))
+        g_ptr_array_add (fitting, account);
+    }
+
+  if (fitting->len > 0)
+    return g_steal_pointer (&fitting);
+  rk_reject (error, _ ("There is no such account. “rekindle account list” shows them."));
+  return NULL;
+}
+
+RkAccount *
+rk_accounts_choose (const RkState *state, const RkChoice *choice, GError **error)
+{
+  g_autoptr (GPtrArray) fitting = rk_accounts_filter (state, choice, error);
+
+  if (fitting == NULL)
+    return NULL;
+  for (guint i = 0; i < fitting->len; i++)
+    if (fitting->len == 1 || rk_accounts_is_default (fitting->pdata[i]))
+      return fitting->pdata[i];
+  rk_reject (error, _ ("There are several accounts. Choose one with --account."));
+  return NULL;
+}
+
+gboolean
+rk_accounts_is_default (const RkAccount *account)
+{
+  gboolean is_home;
+  g_autofree char *folder = rk_agent_get_default_folder (rk_agent_of (account), &is_home);
+
+  return rk_path_is_same (account->folder, folder);
+}

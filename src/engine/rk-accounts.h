@@ -1,0 +1,23 @@
+#pragma once
+
+#include "engine/rk-engine.h"
+
+/* Which accounts the user means. Either may be NULL. */
+typedef struct
+{
+  const char *agent;
+  const char *account;
+} RkChoice;
+
+/* Adds the accounts that this process's environment points at, if they are new. */
+gboolean rk_accounts_discover (RkEngine *engine, GError **error);
+gboolean rk_accounts_add (RkEngine *engine, const char *name, const char *agent, const char *folder,
+                          GError **error);
+/* Refuses while the account has jobs or rules. */
+gboolean rk_accounts_remove (RkEngine *engine, const char *name, GError **error);
+
+/* All that fit @choice. The array does not own them. */
+GPtrArray *rk_accounts_filter (const RkState *state, const RkChoice *choice, GError **error);
+/* The one that fits @choice or, of several, the one that the agent would use here. */
+RkAccount *rk_accounts_choose (const RkState *state, const RkChoice *choice, GError **error);
+gboolean rk_accounts_is_default (const RkAccount *account);

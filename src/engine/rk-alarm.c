@@ -1,0 +1,179 @@
+#include "engine/rk-alarm.h"
+
+#include "platform/rk-lock.h"
+#include "platform/rk-power.h"
+
+#define SCHEDULER_NOTE "scheduler"
+#define ALARM_NOTE "alarm"
+#define FAILURE_NOTE "alarm-failure"
+
+/* The tick starts this early, and waits for the second. */
+#define LEAD 20
+
+/* Each store has an alarm of its own. */
+static char *
+name_alarm (const char *home)
+{
+  g_autofree char *digest = g_compute_checksum_for_string (G_CHECKSUM_SHA256, home, -1);
+
+  return g_strdup_printf ("rekindle-%.8s", digest);
+}
+
+static RkLock *
+take_lock (RkEngine *engine, GError **error)
+{
+  g_autofree char *path = rk_engine_get_lock_path (engine, "alarm");
+
+  return rk_lock_take (path, RK_LOCK_WAIT, error);
+}
+
+static gboolean
+save_notes (RkEngine *engine, const RkScheduler *scheduler, const char *alarm,
+            const GError *failure, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autofree char *earlier_failure = rk_alarm_get_failure (engine);
+
+  if (failure != NULL && g_strcmp0 (earlier_failure, failure->message) != 0)
+    rk_engine_log (engine, NULL, RK_REASON_ALARM_FAILED, failure->message, 0);
+  rk_store_save_note (engine->store, SCHEDULER_NOTE, scheduler != NULL ? scheduler->name : NULL);
+  rk_store_save_note (engine->store, ALARM_NOTE, alarm);
+  rk_store_save_note (engine->store, FAILURE_NOTE, failure != NULL ? failure->message : NULL);
+  return rk_store_commit (transaction, error);
+}
+
+/* Returns FALSE if no alarm is needed. */
+static gboolean
+plan_alarm (const RkView *view, RkAlarm *alarm)
+{
+  const RkPlan *plan = view->plan;
+  RkTime next = rk_time_earlier (plan->due_at != 0 ? plan->due_at - LEAD : 0, plan->chore_at);
+
+  /* A timer set for a time that passes meanwhile never fires, and a run needs watching over. */
+  alarm->at = plan->is_busy || next <= view->state->now + RK_SOON ? 0 : next;
+  alarm->wake_at =
+      plan->wake_at != 0 && rk_alarm_may_wake (&view->state->settings) ? plan->wake_at : 0;
+  return plan->is_busy || next != 0;
+}
+
+gboolean
+rk_alarm_choose_scheduler (RkEngine *engine, GError **error)
+{
+  g_autoptr (RkLock) lock = take_lock (engine, error);
+  g_autoptr (RkState) state = lock != NULL ? rk_engine_load (engine, error) : NULL;
+  g_autofree char *name = name_alarm (engine->home);
+  const RkScheduler *before = rk_alarm_get_scheduler (engine);
+  const RkScheduler *chosen;
+  RkSchedulerHealth health = { 0 };
+
+  if (state == NULL)
+    return FALSE;
+  chosen = rk_alarm_find_scheduler (&state->settings);
+
+  if (before != NULL && before != chosen)
+    before->clear (name, NULL);
+  else if (chosen != NULL && rk_alarm_is_set (engine))
+    chosen->examine (name, &health);
+  /* Forgetting an alarm that has gone missing makes the next update set it. */
+  return health.is_armed || save_notes (engine, chosen, NULL, NULL, error);
+}
+
+const RkScheduler *
+rk_alarm_get_scheduler (RkEngine *engine)
+{
+  g_autofree char *name = rk_store_get_note (engine->store, SCHEDULER_NOTE);
+
+  for (const RkScheduler *const *scheduler = rk_schedulers; *scheduler != NULL; scheduler++)
+    if (g_strcmp0 ((*scheduler)->name, name) == 0)
+      return *scheduler;
+  return NULL;
+}
+
+const RkScheduler *
+rk_alarm_find_scheduler (const RkSettings *settings)
+{
+  gboolean is_auto = rk_settings_is (settings, RK_SETTING_SCHEDULER, "auto");
+
+  for (const RkScheduler *const *scheduler = rk_schedulers; *scheduler != NULL; scheduler++)
+    if (is_auto ? (*scheduler)->is_installed ()
+                : rk_settings_is (settings, RK_SETTING_SCHEDULER, (*scheduler)->name))
+      return *scheduler;
+  return NULL;
+}
+
+gboolean
+rk_alarm_update (RkEngine *engine, GError **error)
+{
+  g_autoptr (RkLock) lock = take_lock (engine, error);
+  const RkScheduler *scheduler = rk_alarm_get_scheduler (engine);
+  g_autofree char *current = rk_store_get_note (engine->store, ALARM_NOTE);
+  g_autofree char *earlier_failure = rk_alarm_get_failure (engine);
+  g_autofree char *name = name_alarm (engine->home);
+  g_autofree char *wanted = NULL;
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (RkView) view = NULL;
+  RkAlarm alarm = { .name = name, .program = engine->program, .home = engine->home };
+
+  if (lock == NULL || scheduler == NULL)
+    return lock != NULL;
+  view = rk_engine_view (engine, 0, 0, error);
+  if (view == NULL)
+    return FALSE;
+
+  if (plan_alarm (view, &alarm))
+    wanted = scheduler->describe (&alarm);
+  if (g_strcmp0 (wanted, current) == 0 && earlier_failure == NULL)
+    return TRUE;
+
+  if (wanted != NULL)
+    scheduler->set (&alarm, &failure);
+  /* With no work left, an alarm that stays behind does no harm. */
+  else if (!scheduler->clear (name, NULL))
+    wanted = g_strdup (current);
+  return save_notes (engine, scheduler, failure == NULL ? wanted : current, failure, error);
+}
+
+gboolean
+rk_alarm_remove (RkEngine *engine, const char *home, GError **error)
+{
+  g_autoptr (RkLock) lock = engine != NULL ? take_lock (engine, NULL) : NULL;
+  g_autofree char *name = name_alarm (home);
+  const RkScheduler *in_use =
+      engine != NULL && rk_alarm_is_set (engine) ? rk_alarm_get_scheduler (engine) : NULL;
+
+  for (const RkScheduler *const *scheduler = rk_schedulers; *scheduler != NULL; scheduler++)
+    if (*scheduler != in_use)
+      (*scheduler)->clear (name, NULL);
+  if (in_use != NULL && !in_use->clear (name, error))
+    return FALSE;
+  return engine == NULL || save_notes (engine, NULL, NULL, NULL, error);
+}
+
+gboolean
+rk_alarm_is_set (RkEngine *engine)
+{
+  g_autofree char *alarm = rk_store_get_note (engine->store, ALARM_NOTE);
+
+  return alarm != NULL;
+}
+
+char *
+rk_alarm_get_failure (RkEngine *engine)
+{
+  return rk_store_get_note (engine->store, FAILURE_NOTE);
+}
+
+void
+rk_alarm_examine (RkEngine *engine, const RkScheduler *scheduler, RkSchedulerHealth *health)
+{
+  g_autofree char *name = name_alarm (engine->home);
+
+  scheduler->examine (name, health);
+}
+
+gboolean
+rk_alarm_may_wake (const RkSettings *settings)
+{
+  return rk_settings_is (settings, RK_SETTING_WAKE, "always")
+         || (rk_settings_is (settings, RK_SETTING_WAKE, "mains") && !rk_power_is_on_battery ());
+}

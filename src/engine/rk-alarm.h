@@ -1,0 +1,26 @@
+#pragma once
+
+#include "engine/rk-engine.h"
+#include "platform/rk-scheduler.h"
+
+/* A tick stays alive for work that is due this soon, since schedulers count in minutes. */
+#define RK_SOON ((RkTime) 70)
+
+/* Chooses the scheduler afresh, from the setting and from what the system has. */
+gboolean rk_alarm_choose_scheduler (RkEngine *engine, GError **error);
+/* The one that was last chosen, or NULL. */
+const RkScheduler *rk_alarm_get_scheduler (RkEngine *engine);
+/* The one that a choice would fall on now, or NULL. */
+const RkScheduler *rk_alarm_find_scheduler (const RkSettings *settings);
+
+/* Makes the system's alarm follow the store. A scheduler's failure is logged, not returned. */
+gboolean rk_alarm_update (RkEngine *engine, GError **error);
+/* Removes the alarm of the store in @home from every scheduler. @engine is NULL if that store
+ * cannot be opened. No alarm is set again until the scheduler is next chosen. */
+gboolean rk_alarm_remove (RkEngine *engine, const char *home, GError **error);
+
+gboolean rk_alarm_is_set (RkEngine *engine);
+/* Why the alarm could not be set, or NULL. */
+char *rk_alarm_get_failure (RkEngine *engine);
+void rk_alarm_examine (RkEngine *engine, const RkScheduler *scheduler, RkSchedulerHealth *health);
+gboolean rk_alarm_may_wake (const RkSettings *settings);

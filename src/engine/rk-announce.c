@@ -1,0 +1,83 @@
+#include "engine/rk-announce.h"
+
+#include "core/rk-text.h"
+#include "platform/rk-notify.h"
+
+#define MOST_AT_ONCE 5
+#define TITLE_COLUMNS 50
+#define BODY_COLUMNS 200
+
+static gboolean
+is_superseded (GPtrArray *entries, guint index)
+{
+  const RkLogEntry *entry = entries->pdata[index];
+
+  /* Money is always worth its own notification. */
+  if (entry->reason == RK_REASON_BILLED)
+    return FALSE;
+  for (guint i = index + 1; i < entries->len; i++)
+    {
+      const RkLogEntry *later = entries->pdata[i];
+
+      if (g_strcmp0 (later->job, entry->job) == 0
+          || (later->reason == RK_REASON_MISSED && entry->reason == RK_REASON_MISSED))
+        return TRUE;
+    }
+  return index + MOST_AT_ONCE < entries->len;
+}
+
+static gboolean
+show (RkEngine *engine, const RkLogEntry *entry, GError **error)
+{
+  g_autoptr (RkJob) job =
+      entry->job != NULL ? rk_store_find_job (engine->store, entry->job, NULL) : NULL;
+  g_autofree char *title =
+      job != NULL ? rk_job_summary (job, TITLE_COLUMNS) : g_strdup ("Rekindle");
+  g_autofree char *event = rk_reason_describe (entry->reason, entry->detail);
+  g_autofree char *more = rk_reason_cure (entry->reason, entry->detail);
+  g_autofree char *first_line = rk_text_summary (event, BODY_COLUMNS);
+  g_autofree char *second_line = NULL;
+  g_autofree char *body = NULL;
+
+  if (entry->reason == RK_REASON_FINISHED && job != NULL)
+    rk_text_set (&more, job->reply);
+  if (more != NULL)
+    second_line = rk_text_summary (more, BODY_COLUMNS);
+  body = g_strjoin ("\n", first_line, second_line, NULL);
+  return rk_notify_show (title, body,
+                         rk_reason_state (entry->reason) == RK_JOB_NEEDS_YOU
+                             || entry->reason == RK_REASON_BILLED,
+                         error);
+}
+
+/* Once is enough on a machine that has no desktop. */
+static gboolean
+log_failure (RkEngine *engine, const GError *failure, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autofree char *earlier = rk_store_get_note (engine->store, "notify-failure");
+
+  if (failure != NULL && earlier == NULL)
+    rk_engine_log (engine, NULL, RK_REASON_NOTIFY_FAILED, failure->message, 0);
+  rk_store_save_note (engine->store, "notify-failure", failure != NULL ? "yes" : NULL);
+  return rk_store_commit (transaction, error);
+}
+
+gboolean
+rk_announce (RkEngine *engine, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (GPtrArray) entries = rk_store_take_unsent_log (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  g_autoptr (GError) failure = NULL;
+
+  if (state == NULL || !rk_store_commit (transaction, error))
+    return FALSE;
+  if (entries->len == 0 || rk_settings_is (&state->settings, RK_SETTING_NOTIFICATIONS, "no"))
+    return TRUE;
+
+  for (guint i = 0; i < entries->len && failure == NULL; i++)
+    if (!is_superseded (entries, i))
+      show (engine, entries->pdata[i], &failure);
+  return log_failure (engine, failure, error);
+}

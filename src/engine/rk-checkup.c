@@ -1,0 +1,381 @@
+#include "engine/rk-checkup.h"
+
+#include "agents/rk-program.h"
+#include "engine/rk-alarm.h"
+#include "engine/rk-host.h"
+#include "engine/rk-look.h"
+#include "platform/rk-notify.h"
+
+#include <glib/gi18n.h>
+
+/* Work this close is started by the tick that the user's own command calls up. */
+#define BEFORE_WALKING_AWAY RK_SOON
+#define OVERDUE_AFTER (5 * RK_MINUTE)
+
+typedef struct
+{
+  RkEngine *engine;
+  const RkState *state;
+  const RkScheduler *scheduler;
+  RkSchedulerHealth health;
+  gboolean is_served;
+  GPtrArray *checks;
+} Checkup;
+
+const char *const rk_verdict_names[] = { "ok", "warning", "failed", NULL };
+
+static void
+free_check (gpointer data)
+{
+  RkCheck *check = data;
+
+  g_free (check->account);
+  g_free (check->finding);
+  g_free (check->cure);
+  g_free (check);
+}
+
+/* Takes over @finding and @cure. */
+static void
+add (Checkup *self, const RkAccount *account, const char *name, RkVerdict verdict, char *finding,
+     char *cure)
+{
+  RkCheck *check = g_new (RkCheck, 1);
+
+  *check =
+      (RkCheck){ name, account != NULL ? g_strdup (account->name) : NULL, verdict, finding, cure };
+  g_ptr_array_add (self->checks, check);
+}
+
+static void
+add_plain (Checkup *self, const RkAccount *account, const char *name, RkVerdict verdict,
+           const char *finding, const char *cure)
+{
+  add (self, account, name, verdict, g_strdup (finding), g_strdup (cure));
+}
+
+static void
+add_reason (Checkup *self, const RkAccount *account, const char *name, RkVerdict verdict,
+            RkReason reason, const char *detail)
+{
+  add (self, account, name, verdict, rk_reason_describe (reason, detail),
+       rk_reason_cure (reason, detail));
+}
+
+static gboolean
+is_older (const char *version, const char *than)
+{
+  g_autofree char *first = g_utf8_collate_key_for_filename (version, -1);
+  g_autofree char *second = g_utf8_collate_key_for_filename (than, -1);
+
+  return strcmp (first, second) < 0;
+}
+
+static gboolean
+check_program (Checkup *self, const RkAccount *account)
+{
+  const RkAgent *agent = rk_agent_of (account);
+  char *reinstall = g_strdup_printf (_ ("Install the current version with “%1$s”, or give its "
+                                        "place with “rekindle config %2$s.path”."),
+                                     agent->install_command, agent->name);
+
+  if (account->problem == RK_REASON_NO_CLI)
+    {
+      add (self, account, NC_ ("check", "program"), RK_CHECK_FAILED,
+           rk_reason_describe (account->problem, account->problem_detail), reinstall);
+      return FALSE;
+    }
+  if (account->problem == RK_REASON_NONE && account->problem_detail != NULL)
+    {
+      add (self, account, "program", RK_CHECK_FAILED,
+           g_strdup_printf (_ ("%1$s does not work: %2$s"), account->program,
+                            account->problem_detail),
+           reinstall);
+      return FALSE;
+    }
+
+  add_plain (self, account, "program", RK_CHECK_OK, account->program, NULL);
+  if (account->version != NULL && !is_older (account->version, agent->tested_version))
+    {
+      add (self, account, NC_ ("check", "version"), RK_CHECK_OK,
+           g_strdup_printf ("%s %s", agent->title, account->version), NULL);
+      g_free (reinstall);
+    }
+  else
+    add (self, account, "version", RK_CHECK_WARNING,
+         g_strdup_printf (_ ("%1$s is older than %2$s, which Rekindle is tested with"),
+                          agent->title, agent->tested_version),
+         reinstall);
+  return TRUE;
+}
+
+static gboolean
+check_login (Checkup *self, const RkAccount *account)
+{
+  if (account->problem == RK_REASON_LOGGED_OUT || account->problem == RK_REASON_KEY_BILLING)
+    {
+      add_reason (self, account, account->problem == RK_REASON_LOGGED_OUT ? "login" : "billing",
+                  RK_CHECK_FAILED, account->problem, account->problem_detail);
+      return FALSE;
+    }
+
+  add_plain (self, account, NC_ ("check", "login"), RK_CHECK_OK,
+             account->subscription != NULL ? account->subscription : _ ("Logged in"), NULL);
+  if (account->quota.credits == RK_CREDITS_ON)
+    add (self, account, NC_ ("check", "billing"), RK_CHECK_OK,
+         g_strdup_printf (_ ("Subscription. Paid credits are on, so runs stop at %d%%"),
+                          (int) rk_state_ceiling (self->state, account, NULL)),
+         NULL);
+  else
+    add_plain (self, account, "billing", RK_CHECK_OK,
+               account->quota.credits == RK_CREDITS_OFF ? _ ("Subscription, with paid credits off")
+                                                        : _ ("Subscription"),
+               NULL);
+  return TRUE;
+}
+
+static void
+check_quota (Checkup *self, const RkAccount *account)
+{
+  g_autofree char *login = rk_agent_get_login_command (account);
+
+  if (account->problem == RK_REASON_OFFLINE)
+    add_plain (self, account, NC_ ("check", "quota"), RK_CHECK_WARNING,
+               _ ("The agent’s service cannot be reached"),
+               _ ("Check the network, or name a proxy with “rekindle config proxy”."));
+  else if (account->look == RK_LOOK_FAILED || account->look == RK_LOOK_UNSUPPORTED)
+    add (self, account, "quota", RK_CHECK_WARNING,
+         g_strdup (_ ("Quota cannot be read, so jobs go a minute after a recorded reset, and paid "
+                      "credits show only once one request is billed")),
+         g_strdup_printf (_ ("A login made with “%s” can read it, unless the agent’s non-essential "
+                             "traffic is switched off."),
+                          login));
+  else
+    add_plain (self, account, "quota", RK_CHECK_OK, _ ("Can be read with no model request"), NULL);
+}
+
+/* Runs the agent with only what the scheduler would give it. */
+static void
+check_unattended (Checkup *self, const RkAccount *account)
+{
+  g_auto (GStrv) environment = self->scheduler->get_environment ();
+  g_autoptr (RkProgram) program = rk_program_find (account, &self->state->settings, environment);
+  g_autofree char *folder = rk_engine_get_neutral_folder (self->engine);
+  g_autofree char *login = rk_agent_get_login_command (account);
+  g_auto (RkInspection) inspection = { 0 };
+  RkVerdict failure = self->is_served ? RK_CHECK_WARNING : RK_CHECK_FAILED;
+
+  if (program != NULL)
+    program->agent->inspect (program, folder, FALSE, &inspection);
+
+  if (inspection.login == RK_LOGIN_SUBSCRIPTION)
+    add (self, account, NC_ ("check", "unattended"), RK_CHECK_OK,
+         g_strdup_printf (_ ("Found and logged in with the bare environment of %s too"),
+                          self->scheduler->name),
+         NULL);
+  else if (inspection.login == RK_LOGIN_NONE)
+    add (self, account, "unattended", failure,
+         g_strdup (_ (
+             "The login is only in this shell’s environment, which the scheduler does not have")),
+         g_strdup_printf (
+             _ ("Will not run unless you log in with “%s”, or keep “rekindle serve” running."),
+             login));
+  else
+    add (self, account, "unattended", failure,
+         g_strdup_printf (_ ("The agent does not work in the scheduler’s bare environment: %s"),
+                          inspection.detail != NULL ? inspection.detail : _ ("it cannot be found")),
+         g_strdup (_ ("Will not run unless you keep “rekindle serve” running.")));
+}
+
+static gboolean
+check_scheduler (Checkup *self)
+{
+  g_autofree char *failure = rk_alarm_get_failure (self->engine);
+  RkVerdict trouble = self->is_served ? RK_CHECK_WARNING : RK_CHECK_FAILED;
+
+  if (self->scheduler == NULL && self->is_served)
+    add_plain (self, NULL, NC_ ("check", "scheduler"), RK_CHECK_OK,
+               _ ("None, but “rekindle serve” is running"), NULL);
+  else if (self->scheduler == NULL)
+    add_plain (
+        self, NULL, "scheduler", RK_CHECK_FAILED, _ ("No scheduler is there to start Rekindle"),
+        _ ("Will not run unless you keep “rekindle serve” running, or set up systemd or cron."));
+  else if (failure != NULL)
+    add_reason (self, NULL, "scheduler", trouble, RK_REASON_ALARM_FAILED, failure);
+  else if (!self->health.is_running)
+    add (self, NULL, "scheduler", trouble,
+         g_strdup_printf (_ ("%s is not running"), self->scheduler->name),
+         g_strdup_printf (_ ("Will not run unless you start %s, or keep “rekindle serve” running."),
+                          self->scheduler->name));
+  else if (rk_alarm_is_set (self->engine) && !self->health.is_armed)
+    add_plain (self, NULL, "scheduler", trouble, _ ("The alarm has gone missing"),
+               _ ("Will not run unless you set it again with “rekindle config scheduler auto”."));
+  else if (!rk_alarm_is_set (self->engine) && self->state->jobs->len + self->state->rules->len > 0
+           && rk_alarm_get_scheduler (self->engine) == NULL)
+    add_plain (self, NULL, "scheduler", trouble, _ ("The alarm was uninstalled"),
+               _ ("Will not run unless you set it again with “rekindle config scheduler auto”."));
+  else
+    {
+      add_plain (self, NULL, "scheduler", RK_CHECK_OK, self->scheduler->name, NULL);
+      return TRUE;
+    }
+  return FALSE;
+}
+
+static void
+check_absence (Checkup *self, gboolean has_scheduler)
+{
+  const RkSettings *settings = &self->state->settings;
+  const char *stay_awake = _ ("Keep it from sleeping, or the work waits until it wakes.");
+
+  if (has_scheduler && self->health.outlives_logout)
+    add_plain (self, NULL, NC_ ("check", "lingering"), RK_CHECK_OK,
+               _ ("Alarms go on after you log out"), NULL);
+  else if (has_scheduler)
+    add_plain (self, NULL, "lingering", RK_CHECK_WARNING, _ ("Alarms stop when you log out"),
+               _ ("Stay logged in, or run “loginctl enable-linger”."));
+
+  if (!has_scheduler || !self->health.can_wake)
+    add_plain (self, NULL, NC_ ("check", "wake"), RK_CHECK_WARNING,
+               _ ("This machine cannot be woken from sleep, which takes systemd 254 or later"),
+               stay_awake);
+  else if (rk_settings_is (settings, RK_SETTING_WAKE, "never"))
+    add_plain (self, NULL, "wake", RK_CHECK_WARNING, _ ("Waking the machine is switched off"),
+               stay_awake);
+  else if (!rk_alarm_may_wake (settings))
+    add_plain (self, NULL, "wake", RK_CHECK_WARNING,
+               _ ("The machine is on battery, and will not be woken"),
+               _ ("Plug it in and queue again, or run “rekindle config wake always”."));
+  else
+    add_plain (self, NULL, "wake", RK_CHECK_OK, _ ("The machine will be woken from sleep"), NULL);
+}
+
+static void
+check_notifications (Checkup *self)
+{
+  if (rk_settings_is (&self->state->settings, RK_SETTING_NOTIFICATIONS, "no"))
+    add_plain (self, NULL, NC_ ("check", "notifications"), RK_CHECK_OK, _ ("Switched off"), NULL);
+  else if (rk_notify_is_available ())
+    add_plain (self, NULL, "notifications", RK_CHECK_OK, _ ("The desktop shows them"), NULL);
+  else
+    add_plain (self, NULL, "notifications", RK_CHECK_WARNING,
+               _ ("No desktop is there to show them"),
+               _ ("Queue work from a desktop session, or read “rekindle log”."));
+}
+
+static void
+check_last_tick (Checkup *self)
+{
+  const RkState *state = self->state;
+  RkTime last = rk_host_get_last_tick (self->engine);
+  g_autofree char *when =
+      last != 0 ? rk_time_format_full (last, state->now, state->zone) : g_strdup (_ ("None yet"));
+  RkTime due_since = 0;
+
+  for (guint i = 0; i < state->rules->len && state->paused_until != RK_NEVER; i++)
+    {
+      const RkRule *rule = state->rules->pdata[i];
+
+      due_since = rk_time_earlier (
+          due_since,
+          rk_rule_next_ping (rule, MAX (rule->handled_until, state->paused_until), state->zone));
+    }
+  /* Any job whose time has come gets a look at least every ten minutes. */
+  for (guint i = 0; i < state->jobs->len; i++)
+    {
+      const RkJob *job = state->jobs->pdata[i];
+
+      if (job->state == RK_JOB_WAITING && job->reason != RK_REASON_BEHIND
+          && rk_state_find_barrier (state, job) == NULL)
+        due_since =
+            rk_time_earlier (due_since, MAX (MAX (MAX (job->not_before, job->retry_at),
+                                                  MAX (job->created_at, job->obstacle_until)),
+                                             last + 10 * RK_MINUTE));
+    }
+
+  if (due_since != 0 && due_since < state->now - OVERDUE_AFTER)
+    add (self, NULL, NC_ ("check", "last tick"), RK_CHECK_FAILED,
+         g_strdup_printf (_ ("Work is overdue. Last tick: %s"), when),
+         g_strdup (_ ("Run “rekindle tick” to catch up, and see to the scheduler.")));
+  else
+    add_plain (self, NULL, "last tick", RK_CHECK_OK, when, NULL);
+}
+
+static Checkup
+begin (RkEngine *engine, const RkState *state, const RkScheduler *scheduler)
+{
+  Checkup self = { .engine = engine,
+                   .state = state,
+                   .scheduler = scheduler,
+                   .is_served = rk_host_is_serving (engine),
+                   .checks = g_ptr_array_new_with_free_func (free_check) };
+
+  if (scheduler != NULL)
+    rk_alarm_examine (engine, scheduler, &self.health);
+  return self;
+}
+
+const char *
+rk_check_label (const RkCheck *check)
+{
+  return g_dpgettext2 (NULL, "check", check->name);
+}
+
+GPtrArray *
+rk_checkup_run (RkEngine *engine, GPtrArray *accounts, GError **error)
+{
+  g_autoptr (RkState) state = NULL;
+  Checkup self;
+
+  for (guint i = 0; i < accounts->len; i++)
+    if (!rk_look (engine, ((RkAccount *) accounts->pdata[i])->name, NULL, NULL, error))
+      return NULL;
+  state = rk_engine_load (engine, error);
+  if (state == NULL)
+    return NULL;
+
+  self = begin (engine, state, rk_alarm_find_scheduler (&state->settings));
+  for (guint i = 0; i < accounts->len; i++)
+    {
+      RkAccount *account = rk_state_find_account (state, ((RkAccount *) accounts->pdata[i])->name);
+
+      if (account == NULL || !check_program (&self, account) || !check_login (&self, account))
+        continue;
+      check_quota (&self, account);
+      /* With nothing queued yet, what counts is what queuing would remember. */
+      if (account->environment == NULL || *account->environment == NULL)
+        {
+          g_strfreev (account->environment);
+          account->environment = rk_program_capture_environment (account);
+        }
+      if (self.scheduler != NULL)
+        check_unattended (&self, account);
+    }
+
+  check_absence (&self, check_scheduler (&self));
+  check_notifications (&self);
+  check_last_tick (&self);
+  return self.checks;
+}
+
+GPtrArray *
+rk_checkup_starting (RkEngine *engine, const RkState *state, const RkAccount *account, RkTime at)
+{
+  Checkup self = begin (engine, state, rk_alarm_get_scheduler (engine));
+  gboolean is_far = at == 0 || at > state->now + BEFORE_WALKING_AWAY;
+  gboolean has_scheduler = (!is_far && self.scheduler != NULL) || check_scheduler (&self);
+
+  if (account->problem == RK_REASON_OFFLINE
+      || (account->problem == RK_REASON_NONE && account->look != RK_LOOK_READ
+          && account->quota.credits == RK_CREDITS_UNKNOWN))
+    check_quota (&self, account);
+  if (!is_far)
+    return self.checks;
+
+  /* All else that the agent needs of the shell is remembered. */
+  if (has_scheduler && !self.is_served && g_getenv (rk_agent_of (account)->token_variable) != NULL)
+    check_unattended (&self, account);
+  if (has_scheduler || self.is_served)
+    check_absence (&self, has_scheduler);
+  return self.checks;
+}

@@ -1,0 +1,77 @@
+#include "engine/rk-configure.h"
+
+#include "agents/rk-agent.h"
+#include "core/rk-error.h"
+#include "core/rk-text.h"
+#include "engine/rk-alarm.h"
+#include "engine/rk-dispatch.h"
+
+#include <glib/gi18n.h>
+
+static gboolean
+check_mode (char **value, GError **error)
+{
+  const char *mode = rk_agent_parse_mode (rk_agents[0], *value, error);
+
+  rk_text_set (value, mode);
+  return mode != NULL;
+}
+
+static gboolean
+check_scheduler (const char *name, GError **error)
+{
+  RkSettings settings = { .values[RK_SETTING_SCHEDULER] = (char *) name };
+
+  return g_str_equal (name, "auto") || g_str_equal (name, "none")
+         || rk_alarm_find_scheduler (&settings) != NULL
+         || rk_reject (error, _ ("This system has no %s scheduler."), name);
+}
+
+/* What only the agents or the system can tell. */
+static gboolean
+check (RkSetting setting, char **value, GError **error)
+{
+  if (setting == RK_SETTING_PERMISSION_MODE)
+    return check_mode (value, error);
+  if (setting == RK_SETTING_SCHEDULER)
+    return check_scheduler (*value, error);
+  if (g_str_has_suffix (rk_setting_key (setting), ".path") && **value != '\0'
+      && !(g_file_test (*value, G_FILE_TEST_IS_REGULAR)
+           && g_file_test (*value, G_FILE_TEST_IS_EXECUTABLE)))
+    return rk_reject (error, _ ("There is no program at %s."), *value);
+  return TRUE;
+}
+
+static gboolean
+save (RkEngine *engine, RkSetting setting, const char *value, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+
+  if (state == NULL)
+    return FALSE;
+  rk_store_save_setting (engine->store, setting, value);
+
+  /* This may be the cure, so an account with a problem gets a new look at once. */
+  for (guint i = 0; i < state->accounts->len; i++)
+    {
+      RkAccount *account = state->accounts->pdata[i];
+
+      if (account->problem != RK_REASON_NONE)
+        account->look_ended_at = 0;
+      rk_store_save_account (engine->store, account);
+    }
+  return rk_store_commit (transaction, error);
+}
+
+gboolean
+rk_configure (RkEngine *engine, RkSetting setting, const char *typed, GError **error)
+{
+  g_autofree char *value = typed != NULL ? rk_setting_parse (setting, typed, error) : NULL;
+
+  if (typed != NULL && (value == NULL || !check (setting, &value, error)))
+    return FALSE;
+  return save (engine, setting, value, error)
+         && (setting != RK_SETTING_SCHEDULER || rk_alarm_choose_scheduler (engine, error))
+         && rk_dispatch_sync (engine, error);
+}

@@ -1,0 +1,142 @@
+#include "engine/rk-look.h"
+
+#include "agents/rk-program.h"
+#include "core/rk-text.h"
+#include "net/rk-reach.h"
+
+typedef struct
+{
+  RkTime began_at;
+  RkInspection inspection;
+  RkProgram *program;
+  gboolean is_offline;
+} Look;
+
+static void
+ask (Look *look, const RkState *state, const RkAccount *account, const char *folder)
+{
+  const RkAgent *agent = rk_agent_of (account);
+  const char *check_url = rk_settings_get_for_agent (&state->settings, agent->name, "check-url");
+  gboolean with_quota = rk_quota_next_safe_reading (&account->quota, state->now,
+                                                    rk_state_ceiling (state, account, NULL))
+                        == state->now;
+  g_auto (GStrv) environment = g_get_environ ();
+  RkInspection *inspection = &look->inspection;
+
+  look->began_at = state->now;
+  look->program = rk_program_find (account, &state->settings, environment);
+  if (look->program == NULL)
+    return;
+
+  agent->inspect (look->program, folder, with_quota, inspection);
+  if (with_quota && inspection->look != RK_LOOK_READ && inspection->login == RK_LOGIN_SUBSCRIPTION)
+    look->is_offline = !rk_reach (
+        *check_url != '\0' ? check_url : agent->get_service_url (look->program->environment),
+        look->program->environment);
+}
+
+static void
+take_problem (const Look *look, RkAccount *account)
+{
+  const RkInspection *inspection = &look->inspection;
+  RkReason problem = look->is_offline ? RK_REASON_OFFLINE : RK_REASON_NONE;
+  char *detail = NULL;
+
+  if (look->program == NULL)
+    {
+      problem = RK_REASON_NO_CLI;
+      detail = g_strdup (account->agent);
+    }
+  else if (inspection->login == RK_LOGIN_NONE)
+    {
+      problem = RK_REASON_LOGGED_OUT;
+      detail = rk_agent_get_login_command (account);
+    }
+  else
+    {
+      if (inspection->login == RK_LOGIN_KEY)
+        problem = RK_REASON_KEY_BILLING;
+      detail = g_strdup (inspection->detail);
+    }
+
+  if (problem == RK_REASON_NONE && inspection->look == RK_LOOK_READ)
+    account->trouble_since = 0;
+  else if (account->trouble_since == 0 || problem != account->problem)
+    account->trouble_since = look->began_at;
+  account->problem = problem;
+  rk_text_take (&account->problem_detail, detail);
+}
+
+static void
+take (const Look *look, RkAccount *account, RkTime now)
+{
+  const RkInspection *inspection = &look->inspection;
+
+  take_problem (look, account);
+  account->look_claimed_at = 0;
+  if (inspection->look != RK_LOOK_NONE || account->problem != RK_REASON_NONE)
+    {
+      account->look = account->problem == RK_REASON_NONE ? inspection->look : RK_LOOK_FAILED;
+      account->look_began_at = look->began_at;
+      account->look_ended_at = now;
+    }
+
+  if (inspection->look == RK_LOOK_READ)
+    rk_quota_take_reading (&account->quota, &inspection->quota, look->began_at);
+  else if (inspection->quota.credits == RK_CREDITS_ON)
+    account->quota.credits = RK_CREDITS_ON;
+
+  if (look->program != NULL)
+    rk_text_set (&account->program, look->program->command[0]);
+  if (inspection->login != RK_LOGIN_UNKNOWN)
+    {
+      rk_text_set (&account->version, inspection->version);
+      rk_text_set (&account->subscription, inspection->subscription);
+    }
+}
+
+static gboolean
+store (RkEngine *engine, const char *account_name, const Look *look, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  RkAccount *account = state != NULL ? rk_state_find_account (state, account_name) : NULL;
+
+  if (account == NULL)
+    return state != NULL;
+  /* A slower look must not undo what a later one found. */
+  if (account->look_began_at <= look->began_at || account->look_began_at > state->now)
+    take (look, account, state->now);
+  account->look_claimed_at = 0;
+  rk_store_save_account (engine->store, account);
+  return rk_store_commit (transaction, error);
+}
+
+gboolean
+rk_look (RkEngine *engine, const char *account_name, const char *folder, char **folder_key,
+         GError **error)
+{
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  const RkAccount *account = state != NULL ? rk_state_find_account (state, account_name) : NULL;
+  g_autofree char *neutral = rk_engine_get_neutral_folder (engine);
+  Look look = { 0 };
+  gboolean succeeded;
+
+  if (account == NULL)
+    return state != NULL;
+
+  ask (&look, state, account, folder != NULL ? folder : neutral);
+  if (folder != NULL && look.inspection.login == RK_LOGIN_KEY)
+    {
+      /* That may be this folder's doing alone, and must not hold up the account's other work. */
+      *folder_key = g_strdup (look.inspection.detail);
+      rk_inspection_clear (&look.inspection);
+      rk_program_free (look.program);
+      ask (&look, state, account, neutral);
+    }
+
+  succeeded = store (engine, account_name, &look, error);
+  rk_inspection_clear (&look.inspection);
+  g_clear_pointer (&look.program, rk_program_free);
+  return succeeded;
+}

@@ -1,0 +1,398 @@
+#include "engine/rk-queue.h"
+
+#include "agents/rk-program.h"
+#include "core/rk-error.h"
+#include "core/rk-text.h"
+#include "engine/rk-alarm.h"
+#include "engine/rk-dispatch.h"
+#include "engine/rk-look.h"
+#include "engine/rk-review.h"
+#include "engine/rk-settle.h"
+#include "platform/rk-path.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_ACTIVE_JOBS 10000
+
+/* A script that queues many jobs in one folder need not ask the agent for each. */
+#define LOOK_REUSE 3
+
+static gboolean
+parse_as_setting (RkSetting setting, const char *typed, char **value, GError **error)
+{
+  if (typed != NULL)
+    rk_text_take (value, rk_setting_parse (setting, typed, error));
+  return typed == NULL || *value != NULL;
+}
+
+static gboolean
+apply_terms (const RkState *state, RkJob *job, const RkTerms *terms, GError **error)
+{
+  const RkAgent *agent = rk_agent_of (rk_state_find_account (state, job->account));
+  const char *mode = terms->mode != NULL ? rk_agent_parse_mode (agent, terms->mode, error) : NULL;
+  g_autofree char *on_model_limit = NULL;
+
+  if (terms->mode != NULL && mode == NULL)
+    return FALSE;
+  if (!parse_as_setting (RK_SETTING_FALLBACK_MODEL, terms->fallback_model, &job->fallback_model,
+                         error)
+      || !parse_as_setting (RK_SETTING_ON_MODEL_LIMIT, terms->on_model_limit, &on_model_limit,
+                            error))
+    return FALSE;
+
+  if (on_model_limit != NULL)
+    job->stop_at_model_limit = g_str_equal (on_model_limit, "stop");
+  if (rk_text_is_empty (job->fallback_model)
+      || (on_model_limit != NULL && terms->fallback_model == NULL))
+    g_clear_pointer (&job->fallback_model, g_free);
+  if (mode != NULL)
+    rk_text_set (&job->named_mode, mode);
+  if (terms->text != NULL && g_strcmp0 (terms->text, job->text) != 0)
+    {
+      rk_text_set (&job->text, terms->text);
+      job->delivered = FALSE;
+    }
+  if (terms->at != 0 || terms->on_reset || terms->next_window)
+    job->not_before = terms->at;
+  if (terms->legs != 0)
+    job->legs = terms->legs;
+  if (terms->paid != RK_PAID_AS_IS)
+    job->allow_paid = terms->paid == RK_PAID_ALLOW;
+  job->watch |= terms->watch;
+  return TRUE;
+}
+
+/* When the window that is open now will be over. 0 if the planner waits for that anyway, so that
+ * an early reset is caught, or if none is open. */
+static RkTime
+find_next_window (const RkState *state, const RkJob *job)
+{
+  const RkAccount *account = rk_state_find_account (state, job->account);
+  const RkWindow *window = rk_quota_find (&account->quota, RK_LIMIT_FIVE_HOUR, NULL);
+
+  if (rk_state_find_barrier (state, job) != NULL)
+    return 0;
+  if (window != NULL && window->resets_at >= state->now)
+    return window->resets_at + 1;
+  /* With no reading, any window that is open now is over in five hours. */
+  return account->look == RK_LOOK_READ ? 0 : state->now + RK_WINDOW_LENGTH;
+}
+
+static RkJob *
+new_job (const RkState *state, RkJobKind kind, const char *account)
+{
+  RkJob *job = rk_job_new (kind, account, state->now);
+
+  job->legs = rk_settings_get_number (&state->settings, RK_SETTING_LEGS);
+  job->fallback_model = g_strdup (rk_settings_get (&state->settings, RK_SETTING_FALLBACK_MODEL));
+  job->stop_at_model_limit = rk_settings_is (&state->settings, RK_SETTING_ON_MODEL_LIMIT, "stop");
+  return job;
+}
+
+static RkJob *
+find_resume (const RkState *state, const char *session)
+{
+  for (guint i = 0; i < state->jobs->len; i++)
+    {
+      RkJob *job = state->jobs->pdata[i];
+
+      if (rk_job_continues (job) && g_strcmp0 (job->session, session) == 0)
+        return job;
+    }
+  return NULL;
+}
+
+static gboolean
+has_fresh_look (const RkState *state, const RkAccount *account, const char *folder)
+{
+  const RkJob *last = state->jobs->len > 0 ? state->jobs->pdata[state->jobs->len - 1] : NULL;
+
+  return last != NULL && folder != NULL && g_strcmp0 (last->folder, folder) == 0
+         && last->state == RK_JOB_WAITING && ABS (state->now - account->look_ended_at) < LOOK_REUSE
+         && account->problem == RK_REASON_NONE;
+}
+
+static gboolean
+remember (RkEngine *engine, const char *account_name, const RkLimit *limit, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  RkAccount *account = state != NULL ? rk_state_find_account (state, account_name) : NULL;
+
+  if (account == NULL)
+    return state != NULL && rk_fail (error, _ ("The account “%s” has been removed."), account_name);
+  g_strfreev (account->environment);
+  account->environment = rk_program_capture_environment (account);
+  /* The look must know of the reset, so as not to read quota just before it. */
+  if (limit != NULL)
+    rk_quota_take_limit (&account->quota, limit, RK_SOURCE_TRANSCRIPT);
+  rk_store_save_account (engine->store, account);
+  rk_engine_remember_desktop (engine);
+  return rk_store_commit (transaction, error);
+}
+
+static gboolean
+insert (RkEngine *engine, RkJob *job, const RkTerms *terms, const char *folder_key, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  const RkJob *twin =
+      state != NULL && job->kind == RK_JOB_RESUME ? find_resume (state, job->session) : NULL;
+
+  if (state == NULL)
+    return FALSE;
+  if (twin != NULL)
+    {
+      rk_text_set (&job->id, twin->id);
+      return TRUE;
+    }
+  if (state->jobs->len >= MOST_ACTIVE_JOBS)
+    return rk_fail (error, _ ("The queue is full. Cancel some of its jobs first."));
+
+  if (terms->next_window)
+    job->not_before = find_next_window (state, job);
+  if (folder_key != NULL)
+    rk_job_set_setback (job, RK_REASON_KEY_BILLING, folder_key, state->now,
+                        state->now + rk_plan_patience (0));
+  rk_store_save_job (engine->store, job);
+  rk_engine_log (engine, job, RK_REASON_QUEUED, NULL, 0);
+  return rk_store_commit (transaction, error);
+}
+
+static char *
+queue (RkEngine *engine, const RkState *state, RkJob *job, const RkSession *session,
+       const RkTerms *terms, GError **error)
+{
+  const char *folder =
+      job->folder != NULL && g_file_test (job->folder, G_FILE_TEST_IS_DIR) ? job->folder : NULL;
+  g_autofree char *folder_key = NULL;
+
+  if (!apply_terms (state, job, terms, error)
+      || !remember (engine, job->account, session != NULL ? &session->limit : NULL, error))
+    return NULL;
+  if (!has_fresh_look (state, rk_state_find_account (state, job->account), folder)
+      && !rk_look (engine, job->account, folder, &folder_key, error))
+    return NULL;
+  if (!rk_alarm_choose_scheduler (engine, error) || !insert (engine, job, terms, folder_key, error)
+      || !rk_dispatch_sync (engine, error))
+    return NULL;
+  return g_strdup (job->id);
+}
+
+gboolean
+rk_terms_go_beyond_legs (const RkTerms *terms)
+{
+  return terms->text != NULL || terms->at != 0 || terms->on_reset || terms->next_window
+         || terms->paid != RK_PAID_AS_IS || terms->mode != NULL || terms->fallback_model != NULL
+         || terms->on_model_limit != NULL;
+}
+
+static gboolean
+check_editable (const RkJob *job, const RkTerms *terms, GError **error)
+{
+  RkTerms untimed = *terms;
+
+  untimed.at = 0;
+  if (job->state == RK_JOB_DONE)
+    return rk_fail (error, _ ("Job %s is done. Queue a new one instead."), job->id);
+  if (job->state == RK_JOB_RUNNING && rk_terms_go_beyond_legs (terms))
+    return rk_fail (error, _ ("Job %s is running, so only its legs can be changed."), job->id);
+  if (job->kind == RK_JOB_PREHEAT && (rk_terms_go_beyond_legs (&untimed) || terms->legs != 0))
+    return rk_reject (error, _ ("Only the time of a preheat can be changed."));
+  if (job->sent_text != NULL && terms->text != NULL && rk_job_is_active (job))
+    return rk_fail (error,
+                    _ ("The text of job %s has been handed over already. Cancel the job first."),
+                    job->id);
+  return TRUE;
+}
+
+static gboolean
+edit (RkEngine *engine, const char *id, const RkTerms *terms, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  g_autoptr (RkJob) job = state != NULL ? rk_store_find_job (engine->store, id, error) : NULL;
+
+  if (job == NULL || !check_editable (job, terms, error) || !apply_terms (state, job, terms, error))
+    return FALSE;
+  if (terms->next_window)
+    job->not_before = find_next_window (state, job);
+  if (terms->paid == RK_PAID_ALLOW || terms->fallback_model != NULL)
+    rk_job_set_setback (job, RK_REASON_NONE, NULL, state->now, 0);
+  if (terms->text != NULL)
+    g_clear_pointer (&job->sent_text, g_free);
+  rk_store_save_job (engine->store, job);
+  rk_engine_log (engine, job, RK_REASON_EDITED, NULL, 0);
+  return rk_store_commit (transaction, error);
+}
+
+static gboolean
+move (RkEngine *engine, const char *id, int place, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  guint index;
+
+  if (state == NULL)
+    return FALSE;
+  if (!g_ptr_array_find (state->jobs, rk_state_find_job (state, id), &index))
+    return rk_fail (error, _ ("Job %s is no longer in the queue."), id);
+
+  place = CLAMP (place, 1, (int) state->jobs->len);
+  g_ptr_array_insert (state->jobs, place - 1, g_ptr_array_steal_index (state->jobs, index));
+  for (guint i = 0; i < state->jobs->len; i++)
+    {
+      ((RkJob *) state->jobs->pdata[i])->position = (int) i + 1;
+      rk_store_save_job (engine->store, state->jobs->pdata[i]);
+    }
+  return rk_store_commit (transaction, error);
+}
+
+static void
+revive (const RkState *state, RkJob *job)
+{
+  const RkAccount *account = rk_state_find_account (state, job->account);
+  g_autoptr (RkSession) session =
+      job->transcript != NULL
+          ? rk_agent_of (account)->read_session (account, job->session, job->transcript)
+          : NULL;
+
+  /* Whatever has happened in the session since, the user wants this job to go. */
+  if (session != NULL)
+    job->mark = session->length;
+  if (job->legs_used >= job->legs)
+    job->legs_used = 0;
+  job->position = 0;
+  g_clear_pointer (&job->denied, g_free);
+}
+
+static gboolean
+retry (RkEngine *engine, const char *id, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  g_autoptr (RkJob) job = state != NULL ? rk_store_find_job (engine->store, id, error) : NULL;
+  g_auto (RkOutcome) outcome = { 0 };
+
+  if (job == NULL)
+    return FALSE;
+  if (job->state == RK_JOB_RUNNING)
+    return rk_fail (error, _ ("Job %s is running already."), job->id);
+  if (!check_editable (job, &(RkTerms){ 0 }, error))
+    return FALSE;
+
+  /* A hand-over that was taken up after all is not sent again. */
+  if (job->sent_text != NULL)
+    rk_settle_trace (rk_state_find_account (state, job->account), job, &outcome);
+  job->delivered |= outcome.recorded;
+  if (!outcome.recorded || !rk_job_is_active (job))
+    g_clear_pointer (&job->sent_text, g_free);
+
+  /* An ended job that was given a new time keeps it. */
+  if (rk_job_is_active (job) || job->not_before < state->now)
+    job->not_before = job->kind == RK_JOB_PREHEAT ? state->now : 0;
+  if (!rk_job_is_active (job))
+    revive (state, job);
+  job->retries = 0;
+  job->told = RK_REASON_NONE;
+  rk_job_set_setback (job, RK_REASON_NONE, NULL, state->now, 0);
+  rk_job_set_reason (job, RK_REASON_NONE, NULL, state->now);
+  rk_store_save_job (engine->store, job);
+  rk_engine_log (engine, job, RK_REASON_QUEUED, NULL, 0);
+  return rk_store_commit (transaction, error);
+}
+
+char *
+rk_queue_resume (RkEngine *engine, const RkSession *session, const RkTerms *terms, GError **error)
+{
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  const RkJob *twin = state != NULL ? find_resume (state, session->id) : NULL;
+  g_autoptr (RkJob) job = NULL;
+
+  if (state == NULL)
+    return NULL;
+  if (twin != NULL)
+    return rk_queue_prepare_account (engine, twin->account, error)
+                   && rk_queue_edit (engine, twin->id, terms, error)
+               ? g_strdup (twin->id)
+               : NULL;
+
+  if (session->limit.kind == RK_LIMIT_NONE
+      && !(terms->watch
+           && (rk_session_is_open (session) || rk_session_is_working (session, state->now))))
+    {
+      rk_fail (error, "%s",
+               terms->watch ? _ (
+                   "That session is neither working nor stopped, so there is nothing to watch.")
+                            : _ ("That session is not stopped at a limit. Guard it with --watch, "
+                                 "or send it a message with “rekindle add”."));
+      return NULL;
+    }
+
+  job = new_job (state, RK_JOB_RESUME, session->account);
+  job->text = g_strdup (rk_settings_get (&state->settings, RK_SETTING_CONTINUE_PROMPT));
+  job->mark = session->length;
+  rk_review_copy_session (job, session);
+  return queue (engine, state, job, session, terms, error);
+}
+
+char *
+rk_queue_message (RkEngine *engine, const char *account, const RkSession *session,
+                  const char *folder, const RkTerms *terms, GError **error)
+{
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  g_autoptr (RkJob) job = state != NULL ? new_job (state, RK_JOB_MESSAGE, account) : NULL;
+
+  if (job == NULL)
+    return NULL;
+  if (session != NULL)
+    rk_review_copy_session (job, session);
+  else
+    {
+      job->session = g_uuid_string_random ();
+      job->folder = rk_path_resolve (folder);
+      job->session_mode = g_strdup (rk_settings_get (&state->settings, RK_SETTING_PERMISSION_MODE));
+    }
+  return queue (engine, state, job, session, terms, error);
+}
+
+char *
+rk_queue_ping (RkEngine *engine, const char *account, RkTime at, GError **error)
+{
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  g_autoptr (RkJob) job = state != NULL ? rk_job_new (RK_JOB_PREHEAT, account, state->now) : NULL;
+
+  return job != NULL ? queue (engine, state, job, NULL, &(RkTerms){ .at = at }, error) : NULL;
+}
+
+gboolean
+rk_queue_prepare_account (RkEngine *engine, const char *account, GError **error)
+{
+  return remember (engine, account, NULL, error) && rk_look (engine, account, NULL, NULL, error)
+         && rk_alarm_choose_scheduler (engine, error);
+}
+
+gboolean
+rk_queue_edit (RkEngine *engine, const char *id, const RkTerms *terms, GError **error)
+{
+  g_autoptr (RkJob) job = rk_store_find_job (engine->store, id, error);
+
+  return job != NULL && (!terms->next_window || rk_look (engine, job->account, NULL, NULL, error))
+         && edit (engine, id, terms, error) && rk_dispatch_sync (engine, error);
+}
+
+gboolean
+rk_queue_move (RkEngine *engine, const char *id, int place, GError **error)
+{
+  return move (engine, id, place, error) && rk_dispatch_sync (engine, error);
+}
+
+gboolean
+rk_queue_retry (RkEngine *engine, const char *id, GError **error)
+{
+  g_autoptr (RkJob) job = rk_store_find_job (engine->store, id, error);
+
+  return job != NULL && retry (engine, id, error)
+         && rk_queue_prepare_account (engine, job->account, error)
+         && rk_dispatch_sync (engine, error);
+}

@@ -1,0 +1,163 @@
+#include "engine/rk-review.h"
+
+#include "agents/rk-agent.h"
+#include "core/rk-text.h"
+#include "engine/rk-settle.h"
+
+#define AUTO_CONTINUE_PATIENCE (3 * RK_MINUTE)
+
+static gboolean
+needs_own_run (const RkState *state, const RkAccount *account, const RkJob *job)
+{
+  return rk_state_guards_credits (account, job) || rk_state_choose_model (state, job) != job->model
+         || rk_agent_is_wider (rk_agent_of (account), job->session_mode, rk_job_mode (job));
+}
+
+/* Returns the reason to end the job, if the task no longer needs it. */
+static RkReason
+check_progress (const RkState *state, const RkAgent *agent, RkJob *job, const RkSession *session)
+{
+  gboolean is_halted = session->limit.kind != RK_LIMIT_NONE;
+  gboolean is_working = rk_session_is_working (session, state->now);
+  g_auto (RkOutcome) since = { 0 };
+
+  if (job->watch && !is_halted && is_working)
+    return RK_REASON_NONE;
+  if (session->length > job->mark)
+    agent->trace (session->transcript, job->mark, NULL, &since);
+
+  if (job->watch)
+    return !is_halted && (since.ending != RK_ENDING_CUT_OFF || !rk_session_is_open (session))
+               ? RK_REASON_WATCH_ENDED
+               : RK_REASON_NONE;
+  /* A session that went on by itself and was stopped again is still at the same task. */
+  if (since.replied ? since.prompted || !is_halted : since.prompted && !is_halted && !is_working)
+    return RK_REASON_WENT_ON;
+
+  if (is_halted || session->length < job->mark)
+    job->mark = session->length;
+  return RK_REASON_NONE;
+}
+
+/* A prompt that was handed over, with no runner left to follow it. */
+static void
+check_hand_over (RkEngine *engine, RkState *state, RkJob *job, const RkSession *session)
+{
+  g_auto (RkOutcome) outcome = { 0 };
+
+  rk_agent_of (rk_state_find_account (state, job->account))
+      ->trace (session->transcript, job->sent_offset, job->sent_text, &outcome);
+  if (!outcome.recorded)
+    job->obstacle = RK_REASON_UNCONFIRMED;
+  else if (rk_session_is_open (session) && rk_session_is_working (session, state->now))
+    job->obstacle = RK_REASON_CLIENT_BUSY;
+  else
+    rk_settle (engine, state, job, &(RkAttempt){ .outcome = &outcome });
+}
+
+static RkReason
+find_obstacle (const RkState *state, RkJob *job, const RkSession *session)
+{
+  const RkClient *client = &session->client;
+  RkTime give_up_at = session->limit.resets_at + AUTO_CONTINUE_PATIENCE;
+
+  if (job->watch && session->limit.kind == RK_LIMIT_NONE)
+    return RK_REASON_WATCHING;
+  if (client->armed_at != 0 && give_up_at > state->now
+      && rk_state_choose_model (state, job) == job->model)
+    {
+      job->obstacle_until = give_up_at;
+      return RK_REASON_AUTO_CONTINUE;
+    }
+  if (client->state == RK_CLIENT_BUSY || client->state == RK_CLIENT_BATCH)
+    return RK_REASON_CLIENT_BUSY;
+  return client->state == RK_CLIENT_ASKING ? RK_REASON_CLIENT_ASKS : RK_REASON_NONE;
+}
+
+static void
+review (RkEngine *engine, RkState *state, RkJob *job, const RkSession *session)
+{
+  RkAccount *account = rk_state_find_account (state, job->account);
+  RkReason ending = RK_REASON_NONE;
+
+  job->route = RK_ROUTE_HEADLESS;
+  job->obstacle =
+      session == NULL && job->transcript != NULL ? RK_REASON_NO_SESSION : RK_REASON_NONE;
+  job->obstacle_until = 0;
+
+  if (session != NULL)
+    {
+      rk_review_copy_session (job, session);
+      rk_quota_take_limit (&account->quota, &session->limit, RK_SOURCE_TRANSCRIPT);
+      if (job->sent_text != NULL)
+        check_hand_over (engine, state, job, session);
+      if (job->sent_text != NULL || !rk_job_is_active (job))
+        return;
+
+      if (rk_job_continues (job))
+        ending = check_progress (state, rk_agent_of (account), job, session);
+      job->route =
+          rk_route_choose (&session->client, needs_own_run (state, account, job),
+                           rk_settings_get (&state->settings, RK_SETTING_CLOSE_IDLE_CLIENT));
+      job->obstacle = find_obstacle (state, job, session);
+    }
+
+  if (ending != RK_REASON_NONE)
+    rk_engine_give_reason (engine, job, ending, NULL, 0);
+  else if (job->folder == NULL || !g_file_test (job->folder, G_FILE_TEST_IS_DIR))
+    job->obstacle = RK_REASON_NO_FOLDER;
+}
+
+static RkSession *
+read_session (const RkState *state, const RkJob *job)
+{
+  const RkAccount *account = rk_state_find_account (state, job->account);
+
+  /* A new session cannot exist before the job's first run. */
+  if (job->transcript == NULL && job->started_at == 0)
+    return NULL;
+  return rk_agent_of (account)->read_session (account, job->session, job->transcript);
+}
+
+void
+rk_review_copy_session (RkJob *job, const RkSession *session)
+{
+  rk_text_set (&job->session, session->id);
+  rk_text_set (&job->transcript, session->transcript);
+  rk_text_set (&job->folder, session->folder);
+  rk_text_set (&job->model, session->model);
+  rk_text_set (&job->effort, session->effort);
+  rk_text_set (&job->session_mode, session->mode);
+  if (job->title == NULL)
+    job->title = g_strdup (session->title);
+}
+
+RkSession *
+rk_review_job (RkEngine *engine, RkState *state, RkJob *job)
+{
+  RkSession *session = read_session (state, job);
+
+  review (engine, state, job, session);
+  return session;
+}
+
+void
+rk_review_all (RkEngine *engine, RkState *state)
+{
+  g_autoptr (GHashTable) sessions =
+      g_hash_table_new_full (g_str_hash, g_str_equal, g_free, (GDestroyNotify) rk_session_free);
+
+  for (guint i = 0; i < state->jobs->len; i++)
+    {
+      RkJob *job = state->jobs->pdata[i];
+      RkSession *session =
+          job->transcript != NULL ? g_hash_table_lookup (sessions, job->transcript) : NULL;
+
+      if (job->kind == RK_JOB_PREHEAT || job->state == RK_JOB_RUNNING)
+        continue;
+      if (session != NULL)
+        review (engine, state, job, session);
+      else if ((session = rk_review_job (engine, state, job)) != NULL)
+        g_hash_table_insert (sessions, g_strdup (session->transcript), session);
+    }
+}

@@ -1,0 +1,236 @@
+#include "engine/rk-schedule.h"
+
+#include "agents/rk-json.h"
+#include "core/rk-error.h"
+#include "core/rk-text.h"
+#include "core/rk-time-parse.h"
+#include "engine/rk-alarm.h"
+#include "engine/rk-dispatch.h"
+#include "engine/rk-queue.h"
+
+#include <glib/gi18n.h>
+
+#define MOST_RULES_IN_FILE 200
+
+static RkRule *
+merge_rule (RkEngine *engine, RkState *state, const char *account, const RkRule *wanted)
+{
+  RkRule *rule = NULL;
+
+  for (guint i = 0; rule == NULL && i < state->rules->len; i++)
+    {
+      RkRule *known = state->rules->pdata[i];
+
+      if (known->minute == wanted->minute && g_str_equal (known->account, account))
+        rule = known;
+    }
+  if (rule == NULL)
+    {
+      rule = g_new0 (RkRule, 1);
+      rule->account = g_strdup (account);
+      rule->minute = wanted->minute;
+      g_ptr_array_add (state->rules, rule);
+    }
+
+  /* Pings of the new days that lie in the past were never wanted, and so are not missed. */
+  if ((rule->days | wanted->days) != rule->days)
+    rule->handled_until = state->now;
+  rule->days |= wanted->days;
+  rk_store_save_rule (engine->store, rule);
+  return rule;
+}
+
+static gboolean
+read_days (JsonObject *source, int *days, GError **error)
+{
+  JsonArray *list = rk_json_array (source, "days");
+  g_autoptr (GString) text = g_string_new (rk_json_string (source, "days"));
+
+  for (guint i = 0; i < rk_json_length (list); i++)
+    {
+      JsonNode *day = json_array_get_element (list, i);
+
+      if (json_node_get_value_type (day) != G_TYPE_STRING)
+        return rk_reject (error, _ ("Days must be names, such as \"Mon\"."));
+      g_string_append_printf (text, ",%s", json_node_get_string (day));
+    }
+  return rk_days_parse (text->str, days, error);
+}
+
+static gboolean
+read_rule (JsonObject *source, RkRule *rule, GError **error)
+{
+  const char *reset = rk_json_string (source, "reset");
+
+  if (reset == NULL)
+    return rk_reject (error, _ ("It needs a \"reset\" time, such as \"09:00\"."));
+  return read_days (source, &rule->days, error)
+         && rk_schedule_parse_reset (reset, &rule->minute, error);
+}
+
+static gboolean
+store_rules (RkEngine *engine, const char *account, const RkScheduleFile *file, gboolean replace,
+             int *last_id, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+
+  if (state == NULL)
+    return FALSE;
+  for (guint i = state->rules->len; replace && i-- > 0;)
+    {
+      const RkRule *rule = state->rules->pdata[i];
+
+      if (g_str_equal (rule->account, account))
+        {
+          rk_store_remove_rule (engine->store, rule->id);
+          g_ptr_array_remove_index (state->rules, i);
+        }
+    }
+  for (guint i = 0; i < file->rules->len; i++)
+    *last_id = merge_rule (engine, state, account, file->rules->pdata[i])->id;
+  if (!rk_text_is_empty (file->proxy))
+    rk_store_save_setting (engine->store, RK_SETTING_PROXY, file->proxy);
+  return rk_store_commit (transaction, error) && rk_queue_prepare_account (engine, account, error)
+         && rk_dispatch_sync (engine, error);
+}
+
+int
+rk_schedule_add (RkEngine *engine, const char *account, int days, int minute, GError **error)
+{
+  g_autoptr (GPtrArray) rules = g_ptr_array_new ();
+  RkRule rule = { .days = days, .minute = minute };
+
+  g_ptr_array_add (rules, &rule);
+  return store_rules (engine, account, &(RkScheduleFile){ .rules = rules }, FALSE, &rule.id, error)
+             ? rule.id
+             : 0;
+}
+
+gboolean
+rk_schedule_remove (RkEngine *engine, int id, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+
+  for (guint i = 0; state != NULL && i < state->rules->len; i++)
+    if (((RkRule *) state->rules->pdata[i])->id == id)
+      {
+        rk_store_remove_rule (engine->store, id);
+        return rk_store_commit (transaction, error) && rk_dispatch_sync (engine, error);
+      }
+  return state != NULL
+         && rk_reject (error, _ ("There is no rule %d. “rekindle preheat list” shows them."), id);
+}
+
+gboolean
+rk_schedule_pause (RkEngine *engine, RkTime until, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+
+  if (state == NULL)
+    return FALSE;
+  /* A pause that is lifted ends now, so that the pings within it do not count as missed. */
+  rk_store_save_pause (engine->store, until != 0 ? until : MIN (state->paused_until, state->now));
+  return rk_store_commit (transaction, error)
+         && (until == RK_NEVER || rk_alarm_choose_scheduler (engine, error))
+         && rk_dispatch_sync (engine, error);
+}
+
+gboolean
+rk_schedule_parse_reset (const char *text, int *minute, GError **error)
+{
+  int second;
+
+  if (!rk_clock_parse (text, &second, error))
+    return FALSE;
+  *minute = second / 60;
+  return second % 60 == 0
+         || rk_reject (error, _ ("“%s” has seconds, but a rule counts in minutes."), text);
+}
+
+RkScheduleFile *
+rk_schedule_file_parse (const char *text, gsize length, GError **error)
+{
+  g_autoptr (RkScheduleFile) file = g_new0 (RkScheduleFile, 1);
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (JsonObject) root = NULL;
+  JsonArray *rules;
+
+  file->rules = g_ptr_array_new_with_free_func ((GDestroyNotify) rk_rule_free);
+  if (length > RK_SCHEDULE_FILE_LIMIT)
+    rk_reject (&failure, _ ("it is over 1 MiB"));
+  else if (memchr (text, '\0', length) != NULL)
+    rk_reject (&failure, _ ("it is not UTF-8 text"));
+  else
+    root = rk_json_parse (text, length, &failure);
+
+  rules = rk_json_array (root, "rules");
+  if (root != NULL && rules == NULL)
+    rk_reject (&failure, _ ("it has no \"rules\" list"));
+  else if (rk_json_length (rules) > MOST_RULES_IN_FILE)
+    rk_reject (&failure, _ ("it has over 200 rules"));
+  if (failure != NULL)
+    {
+      /* Translators: the placeholder is a cause, such as "it is not UTF-8 text". */
+      rk_reject (error, _ ("Nothing was imported, because %s."), failure->message);
+      return NULL;
+    }
+
+  for (guint i = 0; i < rk_json_length (rules); i++)
+    {
+      g_ptr_array_add (file->rules, g_new0 (RkRule, 1));
+      if (!read_rule (rk_json_element (rules, i), file->rules->pdata[i], &failure))
+        {
+          /* Translators: a number, and a sentence that says what is wrong. */
+          rk_reject (error, _ ("Nothing was imported, because of rule %1$u. %2$s"), i + 1,
+                     failure->message);
+          return NULL;
+        }
+    }
+
+  file->proxy = rk_setting_parse (
+      RK_SETTING_PROXY,
+      rk_json_string (root, "proxy") != NULL ? rk_json_string (root, "proxy") : "", error);
+  return file->proxy != NULL ? g_steal_pointer (&file) : NULL;
+}
+
+void
+rk_schedule_file_free (RkScheduleFile *file)
+{
+  g_ptr_array_unref (file->rules);
+  g_free (file->proxy);
+  g_free (file);
+}
+
+gboolean
+rk_schedule_import (RkEngine *engine, const char *account, const RkScheduleFile *file,
+                    gboolean replace, GError **error)
+{
+  int last_id;
+
+  return store_rules (engine, account, file, replace, &last_id, error);
+}
+
+char *
+rk_schedule_export (const RkState *state, const char *account)
+{
+  g_autofree char *proxy = rk_json_quote (rk_settings_get (&state->settings, RK_SETTING_PROXY));
+  g_autoptr (GString) rules = g_string_new (NULL);
+
+  /* By hand, for one rule to a line: people edit this file. */
+  for (guint i = 0; i < state->rules->len; i++)
+    {
+      const RkRule *rule = state->rules->pdata[i];
+      g_autofree char *reset = rk_rule_format_reset (rule);
+      g_auto (GStrv) names = rk_days_list (rule->days);
+      g_autofree char *days = g_strjoinv ("\", \"", names);
+
+      if (g_str_equal (rule->account, account))
+        g_string_append_printf (rules, "%s\n    {\"days\": [\"%s\"], \"reset\": \"%s\"}",
+                                rules->len > 0 ? "," : "", days, reset);
+    }
+  return g_strdup_printf ("{\n  \"proxy\": %s,\n  \"rules\": [%s%s]\n}\n", proxy, rules->str,
+                          rules->len > 0 ? "\n  " : "");
+}

@@ -1,0 +1,151 @@
+#include "engine/rk-sessions.h"
+
+#include "agents/rk-agent.h"
+#include "core/rk-error.h"
+#include "core/rk-text.h"
+#include "platform/rk-path.h"
+
+#include <glib/gi18n.h>
+
+/* Long enough for a weekend. */
+#define ABANDONED_AFTER (3 * RK_DAY)
+
+#define SESSION(pointer) (*(const RkSession *const *) (pointer))
+
+static int
+compare_recency (gconstpointer a, gconstpointer b)
+{
+  RkTime difference = SESSION (b)->last_turn_at - SESSION (a)->last_turn_at;
+
+  if (difference == 0)
+    difference = SESSION (b)->modified_at - SESSION (a)->modified_at;
+  return difference != 0 ? (difference > 0) - (difference < 0)
+                         : strcmp (SESSION (a)->id, SESSION (b)->id);
+}
+
+static int
+compare_stopped_first (gconstpointer a, gconstpointer b)
+{
+  int difference = rk_session_is_stopped (SESSION (b)) - rk_session_is_stopped (SESSION (a));
+
+  return difference != 0 ? difference : compare_recency (a, b);
+}
+
+static int
+compare_likelihood (gconstpointer a, gconstpointer b, gpointer here)
+{
+  int difference =
+      (g_strcmp0 (SESSION (b)->folder, here) == 0) - (g_strcmp0 (SESSION (a)->folder, here) == 0);
+
+  return difference != 0 ? difference : compare_recency (a, b);
+}
+
+static GPtrArray *
+gather (const RkState *state, const RkChoice *choice, const char *prefix, const char *folder,
+        RkTime since, GError **error)
+{
+  g_autoptr (GPtrArray) accounts = rk_accounts_filter (state, choice, error);
+  g_autofree char *resolved = folder != NULL ? rk_path_resolve (folder) : NULL;
+  GPtrArray *sessions;
+
+  if (accounts == NULL)
+    return NULL;
+  sessions = g_ptr_array_new_with_free_func ((GDestroyNotify) rk_session_free);
+  for (guint i = 0; i < accounts->len; i++)
+    g_ptr_array_extend_and_steal (
+        sessions,
+        rk_agent_of (accounts->pdata[i])->list_sessions (accounts->pdata[i], prefix, since));
+
+  for (guint i = sessions->len; folder != NULL && i-- > 0;)
+    if (g_strcmp0 (((RkSession *) sessions->pdata[i])->folder, resolved) != 0)
+      g_ptr_array_remove_index_fast (sessions, i);
+  return sessions;
+}
+
+static gboolean
+is_candidate (const RkSession *session, gboolean watch, RkTime now)
+{
+  if (rk_session_is_stopped (session))
+    return rk_session_is_open (session)
+           || MAX (session->modified_at, session->limit.resets_at) > now - ABANDONED_AFTER;
+  return watch && (rk_session_is_open (session) || rk_session_is_working (session, now));
+}
+
+GPtrArray *
+rk_sessions_list (const RkState *state, const RkChoice *choice, const char *folder, RkTime since,
+                  GError **error)
+{
+  GPtrArray *sessions = gather (state, choice, "", folder, since, error);
+
+  if (sessions != NULL)
+    g_ptr_array_sort (sessions, compare_stopped_first);
+  return sessions;
+}
+
+RkSession *
+rk_sessions_find (const RkState *state, const RkChoice *choice, const char *prefix, GError **error)
+{
+  g_autofree char *plain = rk_text_normalize (prefix);
+  g_autoptr (GPtrArray) sessions =
+      *plain != '\0' ? gather (state, choice, plain, NULL, 0, error) : g_ptr_array_new ();
+
+  if (sessions == NULL)
+    return NULL;
+  if (sessions->len == 1)
+    return g_ptr_array_steal_index (sessions, 0);
+
+  if (sessions->len == 0)
+    rk_reject (error, _ ("No session has the id “%s”. “rekindle sessions” lists them."), prefix);
+  else
+    rk_reject (
+        error,
+        _ ("More than one session has an id that starts with “%s”. Give more of it, or --account."),
+        prefix);
+  return NULL;
+}
+
+RkSession *
+rk_sessions_find_latest (const RkState *state, const RkChoice *choice, const char *folder,
+                         GError **error)
+{
+  g_autoptr (GPtrArray) sessions = gather (state, choice, "", folder, 0, error);
+
+  if (sessions == NULL)
+    return NULL;
+  if (sessions->len == 0)
+    {
+      rk_reject (error,
+                 _ ("There is no session in %s yet. Start one with --session new, or name another "
+                    "folder with --project."),
+                 folder);
+      return NULL;
+    }
+  g_ptr_array_sort (sessions, compare_recency);
+  return g_ptr_array_steal_index (sessions, 0);
+}
+
+GPtrArray *
+rk_sessions_list_candidates (const RkState *state, const RkChoice *choice, const char *folder,
+                             const char *here, gboolean watch, GError **error)
+{
+  g_autoptr (GPtrArray) sessions =
+      gather (state, choice, "", folder, state->now - RK_WEEK - ABANDONED_AFTER, error);
+  g_autofree char *resolved = rk_path_resolve (here);
+
+  if (sessions == NULL)
+    return NULL;
+  for (guint i = sessions->len; i-- > 0;)
+    if (!is_candidate (sessions->pdata[i], watch, state->now))
+      g_ptr_array_remove_index_fast (sessions, i);
+
+  if (sessions->len == 0)
+    {
+      rk_fail (error, "%s",
+               watch ? _ ("No session is working or stopped at a limit.")
+                     : _ ("No recent session is stopped at a limit. Name an older one from "
+                          "“rekindle sessions”, or guard a working one with --watch."));
+      return NULL;
+    }
+  g_ptr_array_sort_with_data (sessions, compare_likelihood, resolved);
+  return g_steal_pointer (&sessions);
+}

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "engine/rk-accounts.h"
+
+/* Sessions written to since @since, in @folder if that is given. Stopped ones come first, and
+ * then the most recent. */
+GPtrArray *rk_sessions_list (const RkState *state, const RkChoice *choice, const char *folder,
+                             RkTime since, GError **error);
+/* The one whose id starts with @prefix. */
+RkSession *rk_sessions_find (const RkState *state, const RkChoice *choice, const char *prefix,
+                             GError **error);
+RkSession *rk_sessions_find_latest (const RkState *state, const RkChoice *choice,
+                                    const char *folder, GError **error);
+
+/* The sessions that a resume could be meant for, likeliest first, judging from @here. Ones that
+ * were abandoned days ago are left out. With @watch, open and working ones are in. */
+GPtrArray *rk_sessions_list_candidates (const RkState *state, const RkChoice *choice,
+                                        const char *folder, const char *here, gboolean watch,
+                                        GError **error);

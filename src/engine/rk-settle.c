@@ -1,0 +1,315 @@
+#include "engine/rk-settle.h"
+
+#include "core/rk-text.h"
+#include "platform/rk-lock.h"
+#include "platform/rk-process.h"
+
+#include <glib/gi18n.h>
+#include <glib/gstdio.h>
+
+#define RUNNER_START_PATIENCE 20
+#define SPEND_CAP_RETRY RK_HOUR
+#define WINDOW_ROUNDING (20 * RK_MINUTE)
+
+static RkTime
+back_off (int retries)
+{
+  static const RkTime waits[] = {
+    5, 30, 2 * RK_MINUTE, 5 * RK_MINUTE, 10 * RK_MINUTE, 20 * RK_MINUTE, 40 * RK_MINUTE, RK_HOUR
+  };
+
+  return retries <= (int) G_N_ELEMENTS (waits) ? waits[MAX (retries, 1) - 1] : RK_REMINDER_INTERVAL;
+}
+
+static void
+hold (RkEngine *engine, const RkState *state, RkJob *job, RkReason reason, const char *detail,
+      RkTime until)
+{
+  rk_job_set_setback (job, reason, detail, state->now, until);
+  rk_engine_give_reason (engine, job, reason, detail,
+                         rk_reason_state (reason) == RK_JOB_WAITING ? until : 0);
+}
+
+static void
+retry (RkEngine *engine, const RkState *state, RkJob *job, RkReason reason, const char *detail,
+       RkTime not_before)
+{
+  g_autofree char *cause = detail != NULL ? rk_text_summary (detail, 300)
+                                          : g_strdup (_ ("the agent ended without a result"));
+
+  if (++job->retries > rk_settings_get_number (&state->settings, RK_SETTING_RETRIES))
+    rk_engine_give_reason (engine, job, RK_REASON_RETRIES_SPENT, cause, 0);
+  else
+    hold (engine, state, job, reason, cause,
+          not_before != 0 ? not_before : state->now + back_off (job->retries));
+}
+
+/* The planner holds the job until quota is back. */
+static void
+end_leg (RkEngine *engine, const RkState *state, RkJob *job, RkReason reason, RkTime reset)
+{
+  job->retries = 0;
+  rk_job_set_setback (job, reason, NULL, state->now, 0);
+  rk_engine_give_reason (engine, job, ++job->legs_used >= job->legs ? RK_REASON_LEGS_SPENT : reason,
+                         NULL, reset);
+}
+
+static void
+settle_limit (RkEngine *engine, RkState *state, RkJob *job, const RkOutcome *outcome)
+{
+  RkAccount *account = rk_state_find_account (state, job->account);
+  RkLimit limit = outcome->limit;
+  g_autofree char *login = NULL;
+
+  if (limit.seen_at == 0)
+    limit.seen_at = state->now;
+  rk_quota_take_limit (&account->quota, &limit, RK_SOURCE_RUN);
+
+  if (limit.kind == RK_LIMIT_TRANSIENT)
+    retry (engine, state, job, RK_REASON_RETRY, outcome->error, 0);
+  else if (limit.kind == RK_LIMIT_AUTH)
+    {
+      /* A look will most likely find it logged out, and then no more prompts are spent on it. */
+      account->look_ended_at = 0;
+      login = rk_agent_get_login_command (account);
+      hold (engine, state, job, RK_REASON_LOGGED_OUT, login,
+            state->now + back_off (++job->retries));
+    }
+  else if (limit.kind == RK_LIMIT_SPEND && limit.resets_at == 0)
+    hold (engine, state, job, RK_REASON_SPEND_CAP, outcome->error,
+          state->now + MAX (SPEND_CAP_RETRY, back_off (++job->retries)));
+  else if (outcome->replied)
+    end_leg (engine, state, job, RK_REASON_LIMIT, limit.resets_at);
+  else if (limit.resets_at <= state->now)
+    retry (engine, state, job, RK_REASON_LIMIT, outcome->error,
+           state->now + MAX (RK_MINUTE, back_off (job->retries + 1)));
+  /* After a second refusal, a reading that says there is room is no longer believed. */
+  else
+    retry (engine, state, job, RK_REASON_LIMIT, outcome->error,
+           job->retries > 0 && job->fallback_model == NULL ? limit.resets_at + 1 : state->now);
+}
+
+static void
+settle_ceiling (RkEngine *engine, RkState *state, RkJob *job, const RkAttempt *attempt)
+{
+  const RkWindow *barrier = rk_state_find_barrier (state, job);
+
+  /* With no reset to wait for, the next run would be billed just the same. */
+  if (barrier == NULL && attempt->was_billed)
+    hold (engine, state, job, RK_REASON_PAID_ONLY, NULL, RK_NEVER);
+  else if (attempt->outcome->replied)
+    end_leg (engine, state, job, RK_REASON_CREDITS, barrier != NULL ? barrier->resets_at : 0);
+  else
+    retry (engine, state, job, RK_REASON_CREDITS, NULL, 0);
+}
+
+static void
+settle_ping (RkEngine *engine, RkState *state, RkJob *job, const RkAttempt *attempt)
+{
+  const RkAccount *account = rk_state_find_account (state, job->account);
+  gboolean was_open = account->look == RK_LOOK_READ
+                          ? ABS (attempt->reset - attempt->earlier_reset) <= 1
+                          : attempt->reset < state->now + RK_WINDOW_LENGTH - WINDOW_ROUNDING;
+
+  job->window_ends_at = attempt->reset;
+  if (attempt->reset == 0)
+    rk_engine_give_reason (engine, job, RK_REASON_ERROR,
+                           _ ("the reply reported no window, so none is known to be open"), 0);
+  /* The planner skips it, or sends it again as that window ends. */
+  else if (was_open)
+    retry (engine, state, job, RK_REASON_WINDOW_ENDING, NULL, state->now + 1);
+  else
+    rk_engine_give_reason (engine, job, RK_REASON_PREHEATED, NULL, attempt->reset);
+}
+
+static void
+settle_ending (RkEngine *engine, RkState *state, RkJob *job, const RkAttempt *attempt)
+{
+  const RkOutcome *outcome = attempt->outcome;
+
+  switch (outcome->ending)
+    {
+    case RK_ENDING_FINISHED:
+      if (job->kind == RK_JOB_PREHEAT)
+        settle_ping (engine, state, job, attempt);
+      else
+        {
+          job->legs_used++;
+          rk_engine_give_reason (engine, job,
+                                 job->denied != NULL ? RK_REASON_DENIED : RK_REASON_FINISHED,
+                                 job->denied, 0);
+        }
+      break;
+    case RK_ENDING_LIMIT:
+      settle_limit (engine, state, job, outcome);
+      break;
+    case RK_ENDING_USER:
+      rk_engine_give_reason (engine, job, RK_REASON_WENT_ON, NULL, 0);
+      break;
+    /* Settings were checked just before, so a check cannot be trusted to notice the cure. */
+    case RK_ENDING_KEY:
+      hold (engine, state, job, RK_REASON_KEY_BILLING, outcome->error, RK_NEVER);
+      break;
+    case RK_ENDING_NO_SESSION:
+      rk_engine_give_reason (engine, job, RK_REASON_ERROR,
+                             _ ("the agent no longer knows that session"), 0);
+      break;
+    case RK_ENDING_ERROR:
+      job->legs_used += outcome->replied;
+      rk_engine_give_reason (engine, job, RK_REASON_ERROR, outcome->error, 0);
+      break;
+    case RK_ENDING_CUT_OFF:
+      if (attempt->met_ceiling)
+        settle_ceiling (engine, state, job, attempt);
+      else if (outcome->timed_out && outcome->replied)
+        end_leg (engine, state, job, RK_REASON_LEG_TIME, 0);
+      else
+        retry (engine, state, job, outcome->error != NULL ? RK_REASON_RETRY : RK_REASON_INTERRUPTED,
+               outcome->error, 0);
+      break;
+    }
+}
+
+/* Returns FALSE if the user has ended the job. */
+static gboolean
+end_run (RkEngine *engine, RkJob *job)
+{
+  RkReason stop = job->stop;
+
+  job->stop = RK_REASON_NONE;
+  g_clear_pointer (&job->run, g_free);
+  g_clear_pointer (&job->activity, g_free);
+  if (stop != RK_REASON_NONE)
+    rk_engine_give_reason (engine, job, stop, NULL, 0);
+  return stop == RK_REASON_NONE;
+}
+
+static gboolean
+settle_if_abandoned (RkEngine *engine, const RkJob *seen, GError **error)
+{
+  g_autofree char *path = rk_settle_get_run_lock (engine, seen->run);
+  g_autoptr (RkLock) lock = rk_lock_take (path, RK_LOCK_TRY, NULL);
+  g_autoptr (RkTransaction) transaction = NULL;
+  g_autoptr (RkState) state = NULL;
+  g_auto (RkOutcome) outcome = { 0 };
+  RkAccount *account;
+  RkJob *job;
+
+  if (lock == NULL)
+    return TRUE;
+  g_unlink (path);
+
+  /* The runner may have ended in good order since it was seen, leaving a server behind on purpose.
+   */
+  state = rk_engine_load (engine, error);
+  job = state != NULL ? rk_state_find_job (state, seen->id) : NULL;
+  if (job == NULL || g_strcmp0 (job->run, seen->run) != 0)
+    return state != NULL;
+  rk_process_end_marked (RK_RUN_VARIABLE, seen->run);
+
+  g_clear_pointer (&state, rk_state_free);
+  transaction = rk_store_begin (engine->store);
+  state = rk_engine_load (engine, error);
+  job = state != NULL ? rk_state_find_job (state, seen->id) : NULL;
+  if (job == NULL || g_strcmp0 (job->run, seen->run) != 0)
+    return state != NULL;
+
+  account = rk_state_find_account (state, job->account);
+  if (job->sent_text == NULL)
+    rk_settle_unsent (engine, state, job, RK_REASON_INTERRUPTED, NULL);
+  /* The client carries on without us, and reviews follow it from here. */
+  else if (job->route == RK_ROUTE_INBOX)
+    rk_settle_unsent (engine, state, job, RK_REASON_NONE, NULL);
+  else
+    {
+      rk_settle_trace (account, job, &outcome);
+      rk_settle (engine, state, job, &(RkAttempt){ .outcome = &outcome });
+    }
+  rk_store_save_job (engine->store, job);
+  rk_store_save_account (engine->store, account);
+  return rk_store_commit (transaction, error);
+}
+
+void
+rk_settle (RkEngine *engine, RkState *state, RkJob *job, const RkAttempt *attempt)
+{
+  const RkOutcome *outcome = attempt->outcome;
+
+  job->delivered |= job->kind != RK_JOB_PREHEAT && (outcome->recorded || outcome->replied);
+  job->mark = MAX (outcome->length, job->sent_offset);
+  g_clear_pointer (&job->sent_text, g_free);
+  rk_tools_add (&job->denied, outcome->denied);
+  if (outcome->reply != NULL && job->kind != RK_JOB_PREHEAT)
+    rk_text_set (&job->reply, outcome->reply);
+  if (outcome->replied || rk_reason_state (job->told) != RK_JOB_NEEDS_YOU)
+    job->told = RK_REASON_NONE;
+  if (attempt->was_billed && !job->allow_paid)
+    rk_engine_log (engine, job, RK_REASON_BILLED, NULL, 0);
+
+  /* A stop that came too late changes nothing. */
+  if (outcome->ending == RK_ENDING_FINISHED)
+    job->stop = RK_REASON_NONE;
+  if (end_run (engine, job))
+    settle_ending (engine, state, job, attempt);
+  else
+    job->legs_used += outcome->replied;
+}
+
+void
+rk_settle_unsent (RkEngine *engine, RkState *state, RkJob *job, RkReason setback,
+                  const char *detail)
+{
+  if (!end_run (engine, job) || !rk_job_is_active (job))
+    return;
+
+  if (setback == RK_REASON_NONE)
+    rk_job_set_reason (job, RK_REASON_READY, NULL, state->now);
+  else if (rk_reason_state (setback) == RK_JOB_NEEDS_YOU)
+    hold (engine, state, job, setback, detail,
+          state->now
+              + rk_plan_patience (job->setback == setback ? state->now - job->setback_since : 0));
+  else
+    {
+      job->told = RK_REASON_NONE;
+      retry (engine, state, job, setback, detail, 0);
+    }
+}
+
+void
+rk_settle_trace (const RkAccount *account, const RkJob *job, RkOutcome *outcome)
+{
+  const RkAgent *agent = rk_agent_of (account);
+  g_autoptr (RkSession) session = agent->read_session (account, job->session, job->transcript);
+
+  if (session != NULL)
+    agent->trace (session->transcript, job->sent_offset, job->sent_text, outcome);
+}
+
+char *
+rk_settle_get_run_lock (RkEngine *engine, const char *run)
+{
+  g_autofree char *name = g_strconcat ("run-", run, NULL);
+
+  return rk_engine_get_lock_path (engine, name);
+}
+
+gboolean
+rk_settle_is_abandoned (RkEngine *engine, const RkJob *job)
+{
+  g_autofree char *path = rk_settle_get_run_lock (engine, job->run);
+
+  return (job->attached || ABS (rk_time_now () - job->started_at) > RUNNER_START_PATIENCE)
+         && !rk_lock_is_held (path);
+}
+
+gboolean
+rk_settle_abandoned (RkEngine *engine, GError **error)
+{
+  g_autoptr (GPtrArray) running = rk_store_load_running (engine->store, error);
+
+  for (guint i = 0; running != NULL && i < running->len; i++)
+    if (rk_settle_is_abandoned (engine, running->pdata[i])
+        && !settle_if_abandoned (engine, running->pdata[i], error))
+      return FALSE;
+  return running != NULL;
+}

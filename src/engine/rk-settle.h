@@ -1,0 +1,33 @@
+#pragma once
+
+#include "agents/rk-agent.h"
+#include "engine/rk-engine.h"
+
+/* The variable that marks an agent and its tools as belonging to one run. */
+#define RK_RUN_VARIABLE "REKINDLE_RUN"
+
+typedef struct
+{
+  const RkOutcome *outcome;
+  gboolean met_ceiling; /* It was stopped so that no credits would be spent. */
+  gboolean was_billed;
+  /* For a ping: the five-hour reset that the server reported, and the one known before. */
+  RkTime reset;
+  RkTime earlier_reset;
+} RkAttempt;
+
+/* These two end a job's run and decide what comes next. They save nothing. In a transaction. */
+
+/* For a run in which a prompt may have been sent. */
+void rk_settle (RkEngine *engine, RkState *state, RkJob *job, const RkAttempt *attempt);
+/* For one that got no further than @setback, which may be RK_REASON_NONE. */
+void rk_settle_unsent (RkEngine *engine, RkState *state, RkJob *job, RkReason setback,
+                       const char *detail);
+
+/* What the transcript shows of the prompt that @job sent. */
+void rk_settle_trace (const RkAccount *account, const RkJob *job, RkOutcome *outcome);
+
+char *rk_settle_get_run_lock (RkEngine *engine, const char *run);
+gboolean rk_settle_is_abandoned (RkEngine *engine, const RkJob *job);
+/* Stops what dead runners left behind, and settles their jobs from the transcripts. */
+gboolean rk_settle_abandoned (RkEngine *engine, GError **error);

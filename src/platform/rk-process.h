@@ -1,0 +1,35 @@
+#pragma once
+
+#include <gio/gio.h>
+
+/* Call first in main(). */
+void rk_process_init (void);
+char *rk_process_get_program (void);
+/* From now on a request to end only makes rk_process_is_ending() true. */
+void rk_process_defer_ending (void);
+gboolean rk_process_is_ending (void);
+/* Calls @func on the main loop when the process is asked to end. */
+void rk_process_on_ending (GSourceFunc func, gpointer data);
+
+/* Starts a program that outlives this process and its terminal. */
+gboolean rk_process_launch (const char *const *argv, char **environment, GError **error);
+/* Turns this process into another program. Returns only on failure. */
+gboolean rk_process_become (const char *const *argv, char **environment, const char *folder,
+                            GError **error);
+
+/* Makes the child end when the thread that spawns it does. */
+void rk_process_tie_child (GSubprocessLauncher *launcher);
+void rk_process_ask_child_to_end (GSubprocess *child);
+
+/* What tells the process from others that had its pid, or NULL if it is gone. */
+char *rk_process_get_identity (int pid);
+/* Whether pids from @domain, as Claude Code writes it, mean the same here. */
+gboolean rk_process_shares_domain (const char *domain);
+/* Looks only at names: no value leaves this function. */
+gboolean rk_process_has_any_variable (int pid, const char *const *names);
+gboolean rk_process_is_running (const char *name);
+
+/* Asks the process to end, and waits a few seconds. Returns whether it is gone. */
+gboolean rk_process_end (int pid, const char *identity);
+/* Ends every process that has @variable set to @value, and all that those started. */
+void rk_process_end_marked (const char *variable, const char *value);

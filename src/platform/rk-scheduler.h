@@ -1,0 +1,44 @@
+#pragma once
+
+#include "core/rk-time.h"
+
+/* When the system is to run `PROGRAM tick --home HOME`. */
+typedef struct
+{
+  const char *name; /* tells the alarms of different stores apart */
+  const char *program;
+  const char *home;
+  RkTime at;      /* 0 for every minute */
+  RkTime wake_at; /* when to have the machine awake, or 0 */
+} RkAlarm;
+
+typedef struct
+{
+  gboolean is_running;
+  gboolean is_armed;
+  gboolean outlives_logout;
+  gboolean can_wake;
+} RkSchedulerHealth;
+
+typedef struct
+{
+  const char *name;
+  /* A command that the program to be launched is appended to, so that it is a service of its own.
+   */
+  const char *const *launcher;
+
+  gboolean (*is_installed) (void);
+  /* Text that differs whenever set() would do something else. */
+  char *(*describe) (const RkAlarm *alarm);
+  gboolean (*set) (const RkAlarm *alarm, GError **error);
+  gboolean (*clear) (const char *alarm_name, GError **error);
+  void (*examine) (const char *alarm_name, RkSchedulerHealth *health);
+  /* The environment that it gives to what it starts. */
+  GStrv (*get_environment) (void);
+} RkScheduler;
+
+/* This system's schedulers, best first, and then NULL. */
+extern const RkScheduler *const rk_schedulers[];
+
+/* What a process that a scheduler starts needs of the user's environment to act on this desktop. */
+extern const char *const rk_desktop_variables[];

@@ -1,0 +1,352 @@
+#include "store/rk-store.h"
+
+#include "core/rk-error.h"
+#include "core/rk-text.h"
+#include "store/rk-schema.h"
+
+#include <errno.h>
+#include <glib/gi18n.h>
+
+#define FILE_NAME "rekindle.db"
+#define LOG_ENTRIES_KEPT 20000
+#define PAUSE_NOTE "paused-until"
+
+struct RkStore
+{
+  RkDb *db;
+  char *stamp;
+};
+
+static gint64
+take_number (char *text)
+{
+  g_autofree char *owned = text;
+
+  return owned != NULL ? g_ascii_strtoll (owned, NULL, 10) : 0;
+}
+
+static GPtrArray *
+checked (RkStore *store, GPtrArray *rows, GError **error)
+{
+  g_autoptr (GPtrArray) owned = rows;
+
+  return rk_db_check (store->db, error) ? g_steal_pointer (&owned) : NULL;
+}
+
+static void
+load_windows (RkStore *store, RkState *state)
+{
+  g_autoptr (GPtrArray) rows = rk_db_select (store->db, &rk_windows_table, "", "");
+
+  for (guint i = 0; i < rows->len; i++)
+    {
+      RkWindowRow *row = rows->pdata[i];
+      RkAccount *account = rk_state_find_account (state, row->account);
+
+      if (account != NULL)
+        g_array_append_val (account->quota.windows, row->window);
+    }
+}
+
+static void
+load_settings (RkStore *store, RkSettings *settings)
+{
+  g_autoptr (GPtrArray) rows = rk_db_select (store->db, &rk_settings_table, "", "");
+
+  for (guint i = 0; i < rows->len; i++)
+    {
+      RkPairRow *row = rows->pdata[i];
+      RkSetting setting;
+
+      if (rk_setting_find (row->key, &setting, NULL))
+        settings->values[setting] = g_steal_pointer (&row->value);
+    }
+}
+
+static void
+save_pair (RkStore *store, const RkTable *table, const char *key, const char *value)
+{
+  g_autofree char *removal = g_strdup_printf ("DELETE FROM %s WHERE key = ?", table->name);
+
+  if (value == NULL)
+    rk_db_execute (store->db, removal, "s", key);
+  else
+    rk_db_save (store->db, table, &(RkPairRow){ (char *) key, (char *) value });
+}
+
+gboolean
+rk_store_exists (const char *folder)
+{
+  g_autofree char *path = g_build_filename (folder, FILE_NAME, NULL);
+
+  return g_file_test (path, G_FILE_TEST_EXISTS);
+}
+
+RkStore *
+rk_store_open (const char *folder, GError **error)
+{
+  g_autofree char *path = g_build_filename (folder, FILE_NAME, NULL);
+  RkStore *store;
+  RkDb *db;
+
+  if (g_mkdir_with_parents (folder, 0700) != 0)
+    {
+      rk_fail (error, _ ("The folder %1$s cannot be made: %2$s."), folder, g_strerror (errno));
+      return NULL;
+    }
+  db = rk_db_open (path, rk_migrations, error);
+  if (db == NULL)
+    return NULL;
+
+  store = g_new0 (RkStore, 1);
+  store->db = db;
+  store->stamp = g_build_filename (folder, "changed", NULL);
+  return store;
+}
+
+void
+rk_store_close (RkStore *store)
+{
+  rk_db_close (store->db);
+  g_free (store->stamp);
+  g_free (store);
+}
+
+const char *
+rk_store_get_stamp (RkStore *store)
+{
+  return store->stamp;
+}
+
+RkTransaction *
+rk_store_begin (RkStore *store)
+{
+  rk_db_begin (store->db);
+  return store;
+}
+
+gboolean
+rk_store_commit (RkTransaction *transaction, GError **error)
+{
+  gboolean changed;
+
+  if (!rk_db_commit (transaction->db, &changed, error))
+    return FALSE;
+  if (changed)
+    g_file_set_contents_full (transaction->stamp, "\n", 1, G_FILE_SET_CONTENTS_NONE, 0600, NULL);
+  return TRUE;
+}
+
+void
+rk_store_rollback (RkTransaction *transaction)
+{
+  rk_db_rollback (transaction->db);
+  rk_db_check (transaction->db, NULL);
+}
+
+RkState *
+rk_store_load_state (RkStore *store, GError **error)
+{
+  g_autoptr (GTimeZone) zone = g_time_zone_new_local ();
+  g_autoptr (RkState) state = rk_state_new (rk_time_now (), zone);
+  gboolean stands_alone = !rk_db_in_transaction (store->db);
+
+  if (stands_alone)
+    rk_db_begin_reading (store->db);
+  g_ptr_array_extend_and_steal (state->accounts,
+                                rk_db_select (store->db, &rk_accounts_table, "ORDER BY rowid", ""));
+  g_ptr_array_extend_and_steal (state->rules,
+                                rk_db_select (store->db, &rk_rules_table, "ORDER BY id", ""));
+  g_ptr_array_extend_and_steal (
+      state->jobs,
+      rk_db_select (store->db, &rk_jobs_table, "WHERE finished_at = 0 ORDER BY position", ""));
+  load_windows (store, state);
+  load_settings (store, &state->settings);
+  state->paused_until = take_number (rk_store_get_note (store, PAUSE_NOTE));
+
+  if (stands_alone ? !rk_db_commit (store->db, NULL, error) : !rk_db_check (store->db, error))
+    return NULL;
+  return g_steal_pointer (&state);
+}
+
+void
+rk_store_save_account (RkStore *store, const RkAccount *account)
+{
+  g_autoptr (GPtrArray) stored =
+      rk_db_select (store->db, &rk_windows_table, "WHERE account = ?", "s", account->name);
+
+  rk_db_save (store->db, &rk_accounts_table, account);
+  for (guint i = 0; i < account->quota.windows->len; i++)
+    rk_db_save (
+        store->db, &rk_windows_table,
+        &(RkWindowRow){ account->name, g_array_index (account->quota.windows, RkWindow, i) });
+
+  for (guint i = 0; i < stored->len; i++)
+    {
+      const RkWindow *window = &((RkWindowRow *) stored->pdata[i])->window;
+      const RkWindow *kept = rk_quota_find (&account->quota, window->kind, window->model);
+
+      if (kept == NULL || !g_str_equal (kept->model, window->model))
+        rk_db_execute (store->db,
+                       "DELETE FROM windows WHERE account = ? AND kind = ? AND model = ?", "sss",
+                       account->name, rk_limit_names[window->kind], window->model);
+    }
+}
+
+void
+rk_store_remove_account (RkStore *store, const char *name)
+{
+  rk_db_execute (store->db, "DELETE FROM accounts WHERE name = ?", "s", name);
+}
+
+void
+rk_store_save_rule (RkStore *store, RkRule *rule)
+{
+  if (rule->id == 0)
+    rule->id = (int) take_number (rk_db_get_text (store->db, "SELECT max(id) FROM rules", "")) + 1;
+  rk_db_save (store->db, &rk_rules_table, rule);
+}
+
+void
+rk_store_remove_rule (RkStore *store, int id)
+{
+  rk_db_execute (store->db, "DELETE FROM rules WHERE id = ?", "i", (gint64) id);
+}
+
+void
+rk_store_save_job (RkStore *store, RkJob *job)
+{
+  if (job->position == 0)
+    {
+      job->position = (int) take_number (rk_db_get_text (
+                          store->db, "SELECT max(position) FROM jobs WHERE finished_at = 0", ""))
+                      + 1;
+      /* A new job must not overwrite an old one that drew the same id. */
+      while (take_number (rk_db_get_text (
+                 store->db, "SELECT count(*) FROM jobs WHERE id = ? AND created_at <> ?", "si",
+                 job->id, job->created_at))
+             > 0)
+        rk_text_take (&job->id, rk_job_new_id ());
+    }
+  rk_db_save (store->db, &rk_jobs_table, job);
+}
+
+RkJob *
+rk_store_find_job (RkStore *store, const char *prefix, GError **error)
+{
+  g_autofree char *plain = rk_text_normalize (prefix);
+  g_autoptr (GPtrArray) jobs =
+      checked (store,
+               rk_db_select (store->db, &rk_jobs_table,
+                             "WHERE id >= ?1 AND id < ?1 || '~' AND ?1 <> '' LIMIT 2", "s", plain),
+               error);
+
+  if (jobs == NULL)
+    return NULL;
+  if (jobs->len == 1)
+    return g_ptr_array_steal_index (jobs, 0);
+
+  if (jobs->len == 0)
+    rk_reject (error, _ ("No job has the id “%s”. “rekindle list --all” shows them."), prefix);
+  else
+    rk_reject (error, _ ("More than one job has an id that starts with “%s”. Give more of it."),
+               prefix);
+  return NULL;
+}
+
+GPtrArray *
+rk_store_load_running (RkStore *store, GError **error)
+{
+  return checked (
+      store,
+      rk_db_select (store->db, &rk_jobs_table, "WHERE finished_at = 0 AND state = 'running'", ""),
+      error);
+}
+
+GPtrArray *
+rk_store_load_history (RkStore *store, int limit, GError **error)
+{
+  return checked (
+      store,
+      rk_db_select (store->db, &rk_jobs_table,
+                    "WHERE finished_at > 0 ORDER BY finished_at DESC, position DESC LIMIT ?", "i",
+                    (gint64) limit),
+      error);
+}
+
+RkReason
+rk_store_get_stop (RkStore *store, const char *job_id)
+{
+  g_autofree char *code =
+      rk_db_get_text (store->db, "SELECT stop FROM jobs WHERE id = ?", "s", job_id);
+
+  /* A store that cannot be read just now is no reason to end a run. */
+  if (!rk_db_check (store->db, NULL))
+    return RK_REASON_NONE;
+  return code != NULL ? rk_reason_from_code (code) : RK_REASON_CANCELLED;
+}
+
+void
+rk_store_save_setting (RkStore *store, RkSetting setting, const char *value)
+{
+  save_pair (store, &rk_settings_table, rk_setting_key (setting), value);
+}
+
+void
+rk_store_save_pause (RkStore *store, RkTime until)
+{
+  g_autofree char *text = g_strdup_printf ("%" G_GINT64_FORMAT, until);
+
+  rk_store_save_note (store, PAUSE_NOTE, text);
+}
+
+char *
+rk_store_get_note (RkStore *store, const char *key)
+{
+  return rk_db_get_text (store->db, "SELECT value FROM notes WHERE key = ?", "s", key);
+}
+
+void
+rk_store_save_note (RkStore *store, const char *key, const char *value)
+{
+  save_pair (store, &rk_notes_table, key, value);
+}
+
+void
+rk_store_add_log (RkStore *store, const RkLogEntry *entry)
+{
+  RkLogEntry numbered = *entry;
+
+  numbered.number = take_number (rk_db_get_text (store->db, "SELECT max(number) FROM log", "")) + 1;
+  rk_db_save (store->db, &rk_log_table, &numbered);
+  rk_db_execute (store->db, "DELETE FROM log WHERE number <= ?", "i",
+                 numbered.number - LOG_ENTRIES_KEPT);
+}
+
+GPtrArray *
+rk_store_load_log (RkStore *store, const char *job_id, int limit, GError **error)
+{
+  return checked (store,
+                  rk_db_select (store->db, &rk_log_table,
+                                "WHERE number IN (SELECT number FROM log WHERE ?1 IS NULL OR job = "
+                                "?1 ORDER BY number DESC LIMIT ?2) ORDER BY number",
+                                "si", job_id, (gint64) limit),
+                  error);
+}
+
+gboolean
+rk_store_has_unsent_log (RkStore *store)
+{
+  return take_number (
+             rk_db_get_text (store->db, "SELECT EXISTS (SELECT 1 FROM log WHERE unsent)", ""))
+         > 0;
+}
+
+GPtrArray *
+rk_store_take_unsent_log (RkStore *store)
+{
+  GPtrArray *entries = rk_db_select (store->db, &rk_log_table, "WHERE unsent ORDER BY number", "");
+
+  rk_db_execute (store->db, "UPDATE log SET unsent = 0 WHERE unsent", "");
+  return entries;
+}

@@ -1,0 +1,71 @@
+#pragma once
+
+#include "core/rk-state.h"
+
+/* One connection to the store, for one thread at a time.
+ *
+ * Functions without a GError leave their failure for rk_store_commit(), or for the next function
+ * that has one. Writes belong between rk_store_begin() and rk_store_commit(). */
+typedef struct RkStore RkStore;
+
+/* Rolls back when it goes out of scope, unless it was committed. */
+typedef RkStore RkTransaction;
+
+typedef struct
+{
+  gint64 number; /* given by the store, in order */
+  RkTime at;
+  char *job; /* NULL for what concerns no one job */
+  RkReason reason;
+  char *detail;
+  RkTime until;
+  gboolean unsent; /* A notification is still owed. */
+} RkLogEntry;
+
+gboolean rk_store_exists (const char *folder);
+RkStore *rk_store_open (const char *folder, GError **error);
+void rk_store_close (RkStore *store);
+/* The file that each commit touches, for others to watch. */
+const char *rk_store_get_stamp (RkStore *store);
+
+RkTransaction *rk_store_begin (RkStore *store);
+gboolean rk_store_commit (RkTransaction *transaction, GError **error);
+void rk_store_rollback (RkTransaction *transaction);
+
+RkState *rk_store_load_state (RkStore *store, GError **error);
+
+void rk_store_save_account (RkStore *store, const RkAccount *account);
+/* Also removes its rules and jobs. */
+void rk_store_remove_account (RkStore *store, const char *name);
+
+/* Gives a new rule its id. */
+void rk_store_save_rule (RkStore *store, RkRule *rule);
+void rk_store_remove_rule (RkStore *store, int id);
+
+/* Puts a job that has no position yet at the end of the queue. */
+void rk_store_save_job (RkStore *store, RkJob *job);
+/* The one job whose id starts with @prefix. */
+RkJob *rk_store_find_job (RkStore *store, const char *prefix, GError **error);
+GPtrArray *rk_store_load_running (RkStore *store, GError **error);
+/* The latest @limit finished jobs, newest first. -1 means all. */
+GPtrArray *rk_store_load_history (RkStore *store, int limit, GError **error);
+/* Why the user wants the run stopped, or RK_REASON_NONE. */
+RkReason rk_store_get_stop (RkStore *store, const char *job_id);
+
+/* NULL brings the default back. */
+void rk_store_save_setting (RkStore *store, RkSetting setting, const char *value);
+void rk_store_save_pause (RkStore *store, RkTime until);
+
+/* Notes are what the engine remembers for itself. NULL removes one. */
+char *rk_store_get_note (RkStore *store, const char *key);
+void rk_store_save_note (RkStore *store, const char *key, const char *value);
+
+void rk_store_add_log (RkStore *store, const RkLogEntry *entry);
+/* The latest @limit entries, of one job if @job_id is given, oldest first. -1 means all. */
+GPtrArray *rk_store_load_log (RkStore *store, const char *job_id, int limit, GError **error);
+gboolean rk_store_has_unsent_log (RkStore *store);
+/* The entries that await a notification, which from now on no longer do. */
+GPtrArray *rk_store_take_unsent_log (RkStore *store);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (RkStore, rk_store_close)
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (RkTransaction, rk_store_rollback)

@@ -1,0 +1,40 @@
+import shutil
+import tempfile
+from pathlib import Path
+
+import pytest
+from support.claude import Claude
+from support.desktop import Desktop
+from support.world import REKINDLE, World
+
+
+@pytest.fixture
+def world():
+    # Not pytest's own folder, whose path is too long for a socket.
+    folder = Path(tempfile.mkdtemp(prefix="w"))
+    world = World(folder)
+    yield world
+    world.close()
+    shutil.rmtree(folder, ignore_errors=True)
+
+
+@pytest.fixture
+def stand_in(world):
+    """A world whose agent is the built-in stand-in, which answers at once."""
+    world.run("config", "claude.path", REKINDLE)
+    return world
+
+
+@pytest.fixture
+def claude(world):
+    return Claude(world)
+
+
+@pytest.fixture
+def desktop(world):
+    return Desktop(world)
+
+
+def pytest_collection_modifyitems(items):
+    """Start the tests that wait on real clocks first, so that the others run meanwhile."""
+    items.sort(key=lambda item: item.get_closest_marker("long") is None)
