@@ -3,6 +3,7 @@ import tempfile
 from pathlib import Path
 
 import pytest
+
 from support.claude import Claude
 from support.desktop import Desktop
 from support.world import REKINDLE, World

@@ -117,7 +117,8 @@ print_overview (void)
 static gboolean
 parse_options (const RkCommand *command, GStrv *argv, gboolean wants_help, GError **error)
 {
-  g_autoptr (GOptionContext) context = g_option_context_new (command->usage);
+  g_autoptr (GOptionContext) context = g_option_context_new (NULL);
+  g_autofree char *program = g_strconcat ("rekindle ", command->usage, NULL);
   g_autofree char *summary =
       g_strjoin ("\n\n", _ (command->summary != NULL ? command->summary : command->name),
                  command->details != NULL ? _ (command->details) : NULL, NULL);
@@ -128,6 +129,8 @@ parse_options (const RkCommand *command, GStrv *argv, gboolean wants_help, GErro
       g_strfreev (*argv);
       *argv = g_strsplit ("rekindle --help", " ", -1);
     }
+  /* GLib would put its own “[OPTION…]” in front of the command. */
+  g_set_prgname (program);
   g_option_context_set_summary (context, summary);
   if (command->options != NULL)
     g_option_context_add_main_entries (context, command->options, GETTEXT_PACKAGE);
@@ -165,9 +168,10 @@ print_json (JsonBuilder *json)
 static gboolean
 run_command (const RkCommand *command, RkCli *cli, GError **error)
 {
+  static const char *const none[] = { NULL };
+
   cli->usage = command->usage;
-  cli->arguments = common.arguments != NULL ? (const char *const *) common.arguments
-                                            : (const char *const[]){ NULL };
+  cli->arguments = common.arguments != NULL ? (const char *const *) common.arguments : none;
   cli->n_arguments = (int) g_strv_length ((char **) cli->arguments);
   cli->choice = (RkChoice){ common.agent, common.account };
   cli->home = rk_engine_choose_home (common.home);
@@ -226,7 +230,6 @@ main (int argc, char **argv)
   if (stood_in_for != NULL)
     return stood_in_for->stand_in ((const char *const *) argv + 3);
 
-  g_set_prgname ("rekindle");
   rk_process_init ();
   set_up_language ();
   succeeded = run (&cli, argv, &error);

@@ -15,6 +15,7 @@
 #define SUBJECT_COLUMNS 36
 #define BAR_CELLS 10
 #define READING_LIFETIME (10 * RK_MINUTE)
+#define PROBLEM_LIFETIME 15
 #define MOST_DAYS 366
 
 static gboolean refresh;
@@ -31,8 +32,12 @@ look_if_older (RkCli *cli, RkTime age, GError **error)
   for (guint i = 0; accounts != NULL && i < accounts->len; i++)
     {
       const RkAccount *account = accounts->pdata[i];
+      RkTime last_look = ABS (cli->state->now - account->look_ended_at);
 
-      if (account->look != RK_LOOK_NONE && ABS (cli->state->now - account->look_ended_at) < age)
+      /* The user may have come to see whether their cure worked. */
+      if (account->look != RK_LOOK_NONE && last_look < age
+          && (rk_reason_state (account->problem) != RK_JOB_NEEDS_YOU
+              || last_look < PROBLEM_LIFETIME))
         continue;
       if (!rk_look (cli->engine, account->name, NULL, NULL, error))
         return FALSE;

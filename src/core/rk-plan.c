@@ -323,7 +323,7 @@ plan_ping (Planner *self, RkStep *step)
   RkTime deadline = job->not_before + self->grace;
 
   wait_until (step, RK_REASON_PING, NULL, MAX (job->not_before, self->now));
-  set_chore (self, deadline + READING_LIFETIME + 1);
+  set_chore (self, MAX (deadline + READING_LIFETIME + 1, self->now));
 
   if (self->now > deadline + READING_LIFETIME)
     step->reason = RK_REASON_MISSED;

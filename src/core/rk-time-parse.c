@@ -207,7 +207,10 @@ read_day_and_clock (const char *typed, const char *plain, RkTime now, GTimeZone 
   int second = 0;
 
   if (parts != NULL && *parts[3] != '\0')
-    zone = named_zone = read_offset (parts[3]);
+    {
+      named_zone = read_offset (parts[3]);
+      zone = named_zone;
+    }
   if (zone == NULL || (parts != NULL && *parts[1] != '\0' && *parts[4] != '\0'))
     return reject_time (typed, plain, error);
 

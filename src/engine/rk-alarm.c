@@ -136,7 +136,7 @@ rk_alarm_update (RkEngine *engine, GError **error)
 gboolean
 rk_alarm_remove (RkEngine *engine, const char *home, GError **error)
 {
-  g_autoptr (RkLock) lock = engine != NULL ? take_lock (engine, NULL) : NULL;
+  G_GNUC_UNUSED g_autoptr (RkLock) lock = engine != NULL ? take_lock (engine, NULL) : NULL;
   g_autofree char *name = name_alarm (home);
   const RkScheduler *in_use =
       engine != NULL && rk_alarm_is_set (engine) ? rk_alarm_get_scheduler (engine) : NULL;
@@ -146,7 +146,10 @@ rk_alarm_remove (RkEngine *engine, const char *home, GError **error)
       (*scheduler)->clear (name, NULL);
   if (in_use != NULL && !in_use->clear (name, error))
     return FALSE;
-  return engine == NULL || save_notes (engine, NULL, NULL, NULL, error);
+  /* A store that cannot be written to will set no alarm either. */
+  if (engine != NULL)
+    save_notes (engine, NULL, NULL, NULL, NULL);
+  return TRUE;
 }
 
 gboolean

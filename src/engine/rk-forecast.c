@@ -21,13 +21,11 @@ make_sentence (const char *clause)
 }
 
 static void
-add_finding (GPtrArray *lines, const char *finding, const char *cure, gboolean cure_first)
+add_finding (GPtrArray *lines, const char *finding, const char *cure)
 {
   g_autofree char *sentence = make_sentence (finding);
 
-  add_line (lines, cure == NULL ? g_strdup (sentence)
-                                : g_strjoin (" ", cure_first ? cure : sentence,
-                                             cure_first ? sentence : cure, NULL));
+  add_line (lines, g_strjoin (" ", sentence, cure, NULL));
 }
 
 static char *
@@ -88,7 +86,7 @@ add_step (GPtrArray *lines, const RkState *state, const RkStep *step, gboolean w
 
   add_line (lines, describe_time (state, step, will_run));
   if (!is_plain && rk_reason_state (step->reason) != RK_JOB_NEEDS_YOU)
-    add_finding (lines, reason, cure, FALSE);
+    add_finding (lines, reason, cure);
   if (window_end != NULL)
     add_line (lines,
               g_strdup_printf (step->has_conflict ? _ ("That window ends at %s.")
@@ -107,7 +105,7 @@ add_checks (GPtrArray *lines, GPtrArray *checks, RkVerdict verdict)
       const RkCheck *check = checks->pdata[i];
 
       if (check->verdict == verdict)
-        add_finding (lines, check->finding, check->cure, verdict == RK_CHECK_FAILED);
+        add_finding (lines, check->finding, check->cure);
     }
 }
 
@@ -118,7 +116,7 @@ add_obstacle (GPtrArray *lines, RkReason reason, const char *detail)
   g_autofree char *cure = rk_reason_cure (reason, detail);
 
   if (rk_reason_state (reason) == RK_JOB_NEEDS_YOU)
-    add_finding (lines, finding, cure, TRUE);
+    add_finding (lines, finding, cure);
 }
 
 RkForecast *

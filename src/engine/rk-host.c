@@ -275,7 +275,9 @@ rk_host_tick (RkEngine *engine, GError **error)
 
       if (!rk_dispatch (engine, &outlook, error))
         return FALSE;
-      if (!outlook.is_soon || (lock = rk_lock_take (lock_path, RK_LOCK_TRY, NULL)) == NULL)
+      if (outlook.is_soon)
+        lock = rk_lock_take (lock_path, RK_LOCK_TRY, NULL);
+      if (lock == NULL)
         return TRUE;
       if (!stay (engine, error))
         return FALSE;

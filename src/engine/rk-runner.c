@@ -381,6 +381,7 @@ hand_over (Runner *self)
 static void
 attempt (Runner *self)
 {
+  G_GNUC_UNUSED g_autoptr (RkAwake) awake = rk_awake_new ();
   g_autofree char *folder = self->job->folder != NULL ? g_strdup (self->job->folder)
                                                       : rk_engine_get_neutral_folder (self->engine);
 
@@ -405,7 +406,6 @@ rk_runner_run (RkEngine *engine, const char *job_id, const char *run, GError **e
   Runner self = { .engine = engine, .job_id = job_id, .run = run };
   g_autofree char *lock_path = rk_settle_get_run_lock (engine, run);
   g_autoptr (RkLock) lock = rk_lock_take (lock_path, RK_LOCK_TRY, &self.error);
-  g_autoptr (RkAwake) awake = NULL;
 
   rk_process_defer_ending ();
   rk_quota_init (&self.report);
@@ -415,10 +415,7 @@ rk_runner_run (RkEngine *engine, const char *job_id, const char *run, GError **e
     {
       self.job->attached = TRUE;
       if (commit (&self))
-        {
-          awake = rk_awake_new ();
-          attempt (&self);
-        }
+        attempt (&self);
     }
   if (lock != NULL)
     g_unlink (lock_path);

@@ -76,8 +76,11 @@ settle_limit (RkEngine *engine, RkState *state, RkJob *job, const RkOutcome *out
             state->now + back_off (++job->retries));
     }
   else if (limit.kind == RK_LIMIT_SPEND && limit.resets_at == 0)
-    hold (engine, state, job, RK_REASON_SPEND_CAP, outcome->error,
-          state->now + MAX (SPEND_CAP_RETRY, back_off (++job->retries)));
+    {
+      job->retries++;
+      hold (engine, state, job, RK_REASON_SPEND_CAP, outcome->error,
+            state->now + MAX (SPEND_CAP_RETRY, back_off (job->retries)));
+    }
   else if (outcome->replied)
     end_leg (engine, state, job, RK_REASON_LIMIT, limit.resets_at);
   else if (limit.resets_at <= state->now)

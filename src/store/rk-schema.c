@@ -10,7 +10,7 @@
   {                                                                                                \
 #field, RK_COLUMN_NAME, G_STRUCT_OFFSET(Row, field), names                                     \
   }
-#define INNER(Row, part, field, type, names)                                                       \
+#define INNER(Row, path, field, type, names)                                                       \
   {                                                                                                \
 #field, RK_COLUMN_##type, G_STRUCT_OFFSET(Row, part.field), names                              \
   }
@@ -75,9 +75,9 @@ static const RkColumn account_columns[] = {
   COLUMN (RkAccount, program, TEXT),
   COLUMN (RkAccount, version, TEXT),
   COLUMN (RkAccount, subscription, TEXT),
-  INNER (RkAccount, quota, credits, NAME, rk_credits_names),
-  INNER (RkAccount, quota, read_at, INT64, NULL),
-  INNER (RkAccount, quota, reported_at, INT64, NULL),
+  INNER (RkAccount, quota.credits, credits, NAME, rk_credits_names),
+  INNER (RkAccount, quota.read_at, read_at, INT64, NULL),
+  INNER (RkAccount, quota.reported_at, reported_at, INT64, NULL),
   ENUM (RkAccount, look, rk_look_names),
   COLUMN (RkAccount, look_claimed_at, INT64),
   COLUMN (RkAccount, look_began_at, INT64),
@@ -89,12 +89,12 @@ static const RkColumn account_columns[] = {
 
 static const RkColumn window_columns[] = {
   COLUMN (RkWindowRow, account, TEXT),
-  INNER (RkWindowRow, window, kind, NAME, rk_limit_names),
-  INNER (RkWindowRow, window, model, CHARS, NULL),
-  INNER (RkWindowRow, window, used, DOUBLE, NULL),
-  INNER (RkWindowRow, window, resets_at, INT64, NULL),
-  INNER (RkWindowRow, window, seen_at, INT64, NULL),
-  INNER (RkWindowRow, window, source, NAME, rk_source_names),
+  INNER (RkWindowRow, window.kind, kind, NAME, rk_limit_names),
+  INNER (RkWindowRow, window.model, model, CHARS, NULL),
+  INNER (RkWindowRow, window.used, used, DOUBLE, NULL),
+  INNER (RkWindowRow, window.resets_at, resets_at, INT64, NULL),
+  INNER (RkWindowRow, window.seen_at, seen_at, INT64, NULL),
+  INNER (RkWindowRow, window.source, source, NAME, rk_source_names),
 };
 
 static const RkColumn rule_columns[] = {

@@ -6,13 +6,15 @@ import time
 from pathlib import Path
 
 import pytest
+
 from support.claude import CLAUDE
 from support.world import wait_for
 
-OTHER_LINES = "# mine\nMAILTO=\"\"\n\n17 3 1 1 * echo 100\\% >/dev/null\n"
+OTHER_LINES = '# mine\nMAILTO=""\n\n17 3 1 1 * echo 100\\% >/dev/null\n'
 
 pytestmark = pytest.mark.skipif(
-    os.environ.get("SEALED") != "namespaces" or "4294967295" not in Path("/proc/self/uid_map").read_text(),
+    os.environ.get("SEALED") != "namespaces"
+    or "4294967295" not in Path("/proc/self/uid_map").read_text(),
     reason="cron needs private namespaces and real root",
 )
 
@@ -30,7 +32,7 @@ def test_cron_resumes_a_session_with_no_process_alive_beforehand(world, claude, 
     folder = world.home / "tools"
     folder.mkdir()
     (folder / "claude").symlink_to(CLAUDE)
-    world.data = world.home / "it's 100% \\\\ \"odd\" $HOME é"
+    world.data = world.home / 'it\'s 100% \\\\ "odd" $HOME é'
     world.env |= {"PATH": f"{folder}:{world.env['PATH']}", "REKINDLE_HOME": str(world.data)}
     world.run("config", "scheduler", "cron")
 

@@ -4,6 +4,7 @@ import json
 import time
 
 import pytest
+
 from support.world import epoch, wait_for
 
 
@@ -143,7 +144,7 @@ def test_an_expired_login_needs_the_user_and_then_carries_on(world, claude, desk
     claude.mock(scenario="ok")
     claude.log_in()
 
-    world.age(700)
+    wait_for(lambda: world.age(700) or world.job(job)["state"] != "needs_you")
 
     world.wait_for_job(job, 120, state="done")
     served = [each["last_user_text"] for each in claude.requests() if each["status"] == 200]

@@ -3,6 +3,7 @@
 import json
 
 import pytest
+
 from support.world import epoch
 
 
@@ -40,7 +41,7 @@ def test_a_run_that_settings_would_bill_to_a_key_waits(world, claude, place, set
     world.run("tick")
     assert world.job(job)["reason_code"] == "key_billing"
     foretold = world.json("add", "-m", "queued after", "--session", "new")
-    assert foretold["forecast"][0].startswith("Will not run unless")
+    assert "Will not run unless" in foretold["forecast"][0]
     assert claude.requests() == []
 
     path.unlink()

@@ -3,6 +3,7 @@
 import time
 
 import pytest
+
 from support.claude import Terminal
 from support.world import REKINDLE, epoch, wait_for
 
@@ -82,7 +83,7 @@ def test_a_client_in_bypass_mode_is_closed_only_with_consent(world, claude):
 
     queued = world.json("add", "-m", "the message")
     world.run("tick")
-    assert queued["forecast"][0].startswith("Will not run unless")
+    assert "Will not run unless" in queued["forecast"][0]
     assert world.job(queued["job"]["id"])["state"] == "needs_you"
     assert terminal.status() == "idle"
 

@@ -56,7 +56,9 @@ def test_a_ping_waits_for_a_window_that_is_about_to_end(world, claude):
 def test_a_rule_pings_once_and_catches_up_within_the_grace_period(world, claude):
     world.env["TZ"] = "Asia/Kolkata"
     for minutes_late in (10, 90):
-        reset = datetime.fromtimestamp(time.time() + (300 - minutes_late) * 60, ZoneInfo("Asia/Kolkata"))
+        reset = datetime.fromtimestamp(
+            time.time() + (300 - minutes_late) * 60, ZoneInfo("Asia/Kolkata")
+        )
         world.run("preheat", "add", "daily", f"{reset:%H:%M}")
     world.age(2 * 3600)
 
@@ -64,7 +66,10 @@ def test_a_rule_pings_once_and_catches_up_within_the_grace_period(world, claude)
     world.run("tick")
 
     assert len(claude.requests()) == 1
-    assert sorted(job["reason_code"] for job in world.json("list", "--all")["jobs"]) == ["missed", "preheated"]
+    assert sorted(job["reason_code"] for job in world.json("list", "--all")["jobs"]) == [
+        "missed",
+        "preheated",
+    ]
 
 
 def test_looking_is_free(world, claude):
@@ -74,6 +79,9 @@ def test_looking_is_free(world, claude):
         world.run(command, status=None)
     (account,) = world.json("quota", "--refresh")["accounts"]
 
-    assert {each["kind"]: each["used_percent"] for each in account["windows"]} == {"five_hour": 40, "weekly": 34}
+    assert {each["kind"]: each["used_percent"] for each in account["windows"]} == {
+        "five_hour": 40,
+        "weekly": 34,
+    }
     assert (account["version"], account["credits"]) == ("2.1.358", "off")
     assert claude.requests() == []

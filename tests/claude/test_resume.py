@@ -5,6 +5,7 @@ import signal
 import time
 
 import pytest
+
 from support.claude import CLAUDE, Terminal
 from support.world import REKINDLE, epoch, wait_for
 

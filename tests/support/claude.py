@@ -29,7 +29,17 @@ def make_certificate(folder):
     names = "subjectAltName=DNS:api.anthropic.com,DNS:platform.claude.com"
     command = "openssl req -x509 -newkey ec -pkeyopt ec_paramgen_curve:prime256v1 -nodes"
     subprocess.run(
-        [*command.split(), "-subj", "/CN=mock", "-addext", names, "-keyout", key, "-out", certificate],
+        [
+            *command.split(),
+            "-subj",
+            "/CN=mock",
+            "-addext",
+            names,
+            "-keyout",
+            key,
+            "-out",
+            certificate,
+        ],
         check=True,
         capture_output=True,
     )

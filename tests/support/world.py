@@ -97,9 +97,10 @@ class World:
         self.children.append(subprocess.Popen(command, **options))
         return self.children[-1]
 
-    def serve(self):
-        server = self.start(REKINDLE, "serve")
-        wait_for(lambda: self.json("tick") == {} and (self.data / "serve.lock").exists())
+    def serve(self, **options):
+        (self.data / "ticked").unlink(missing_ok=True)
+        server = self.start(REKINDLE, "serve", **options)
+        wait_for((self.data / "ticked").exists)
         return server
 
     def sql(self, statement, *values):
@@ -109,7 +110,7 @@ class World:
     def age(self, seconds):
         """Make all that Rekindle remembers this much older, as if that time had passed."""
         columns = {
-            "accounts": "read_at reported_at look_began_at look_ended_at trouble_since",
+            "accounts": "read_at look_began_at look_ended_at trouble_since",
             "windows": "seen_at",
             "rules": "handled_until",
             "jobs": "created_at not_before told_at retry_at setback_since",

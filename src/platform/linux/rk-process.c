@@ -30,8 +30,7 @@ read_proc (int pid, const char *name, gsize *length)
   g_autofree char *path = g_strdup_printf ("/proc/%d/%s", pid, name);
   char *contents = NULL;
 
-  g_file_get_contents (path, &contents, length, NULL);
-  return contents;
+  return g_file_get_contents (path, &contents, length, NULL) ? contents : NULL;
 }
 
 static char *
