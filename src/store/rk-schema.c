@@ -2,24 +2,14 @@
 
 #include "store/rk-store.h"
 
-#define COLUMN(Row, field, type)                                                                   \
-  {                                                                                                \
-#field, RK_COLUMN_##type, G_STRUCT_OFFSET(Row, field), NULL                                    \
-  }
-#define ENUM(Row, field, names)                                                                    \
-  {                                                                                                \
-#field, RK_COLUMN_NAME, G_STRUCT_OFFSET(Row, field), names                                     \
-  }
-#define INNER(Row, path, field, type, names)                                                       \
-  {                                                                                                \
-#field, RK_COLUMN_##type, G_STRUCT_OFFSET(Row, part.field), names                              \
-  }
-#define TABLE(name, columns, new_row, free_row)                                                    \
-  {                                                                                                \
-    name, columns, G_N_ELEMENTS (columns), new_row, (GDestroyNotify) (free_row)                    \
-  }
-
 /* clang-format off */
+
+#define COLUMN(Row, field, type) { #field, RK_COLUMN_##type, G_STRUCT_OFFSET (Row, field), NULL }
+#define ENUM(Row, field, names) { #field, RK_COLUMN_NAME, G_STRUCT_OFFSET (Row, field), names }
+#define INNER(Row, path, field, type, names) \
+  { #field, RK_COLUMN_##type, G_STRUCT_OFFSET (Row, path), names }
+#define TABLE(name, columns, new_row, free_row) \
+  { name, columns, G_N_ELEMENTS (columns), new_row, (GDestroyNotify) (free_row) }
 
 /* A released entry never changes: a new layout is a new entry. Times are Unix seconds, 0 if none. */
 const char *const rk_migrations[] = {
