@@ -39,7 +39,7 @@ typedef enum
   RK_ENDING_LIMIT,
   RK_ENDING_USER, /* The user interrupted it, or moved on to another prompt. */
   RK_ENDING_NO_SESSION,
-  RK_ENDING_KEY,
+
   RK_ENDING_ERROR,
 } RkEnding;
 
@@ -52,7 +52,8 @@ typedef struct
   gboolean replied;  /* The model gave a real reply. */
   gboolean prompted; /* A person or a script sent another prompt. */
   gboolean timed_out;
-  gint64 length; /* of the transcript */
+  gboolean has_background_work; /* that was still going on when the run was stopped */
+  gint64 length;                /* of the transcript */
   char *reply;
   char *activity;
   char *denied;

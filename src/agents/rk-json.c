@@ -94,10 +94,11 @@ rk_json_parse (const char *text, gsize length, GError **error)
     }
   if (!json_parser_load_from_data (parser, valid, -1, &failure))
     {
-      /* The message starts with a stand-in for a file name, and goes on with line and column. */
-      rk_reject (error, _ ("it is not valid JSON, at line %s"),
-                 failure->message
-                     + (g_str_has_prefix (failure->message, "<data>:") ? strlen ("<data>:") : 0));
+      /* Only the message has the line, and the rest of it tends to mislead. */
+      rk_reject (error, _ ("line %d is not valid JSON"),
+                 (int) MAX (1, g_ascii_strtoll (failure->message
+                                                    + strcspn (failure->message, "0123456789"),
+                                                NULL, 10)));
       return NULL;
     }
 

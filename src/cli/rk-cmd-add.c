@@ -1,6 +1,7 @@
 #include "cli/rk-reply.h"
 #include "cli/rk-terms.h"
 #include "core/rk-error.h"
+#include "core/rk-time-parse.h"
 #include "engine/rk-sessions.h"
 #include "platform/rk-path.h"
 #include "platform/rk-terminal.h"
@@ -35,6 +36,11 @@ run_add (RkCli *cli, GError **error)
                       _ ("It is not clear what “%s” belongs to. Put the text in -m, and quotes "
                          "around values with spaces."),
                       words);
+  if (cli->n_arguments > 1
+      && rk_time_parse (cli->arguments[0], cli->state->now, cli->state->zone, RK_PARSE_ALLOW_DAY,
+                        &(RkTime){ 0 }, NULL))
+    return rk_reject (error, _ ("“%s” looks like a time. Give it with --at, and the text with -m."),
+                      cli->arguments[0]);
   if (cli->n_arguments > 0)
     typed.message = words;
   if (typed.message == NULL && typed.message_file == NULL)

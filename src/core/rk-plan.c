@@ -12,9 +12,10 @@ typedef struct
   RkPlan *plan;
   RkTime now;
   RkTime grace;
-  GPtrArray *under_way;     /* of RkJob: those that run or start now */
-  GHashTable *session_head; /* session id → the RkJob that is first in line */
-  GHashTable *step_numbers; /* RkJob → its index in the steps, plus 1 */
+  GPtrArray *under_way;      /* of RkJob: those that run or start now */
+  GHashTable *session_head;  /* session id → the RkJob that is first in line */
+  GHashTable *session_later; /* session id → its message with the latest time ahead, so far */
+  GHashTable *step_numbers;  /* RkJob → its index in the steps, plus 1 */
 } Planner;
 
 static void
@@ -197,6 +198,10 @@ hold_for_session (Planner *self, RkStep *step)
   else
     return FALSE;
 
+  /* The route may open once credits are known to be off. */
+  if (job->obstacle == RK_REASON_NONE && step->account->quota.credits != RK_CREDITS_OFF
+      && job->not_before <= self->now)
+    want_look (self, step->account, last_look (self, step->account) + READING_INTERVAL, set_chore);
   set_chore (self, self->now + RK_MINUTE);
   set_chore (self, job->not_before > self->now ? job->not_before : 0);
   return TRUE;
@@ -264,16 +269,22 @@ hold_for_lane (Planner *self, RkStep *step)
   return FALSE;
 }
 
-/* A job joins its session's line when its own time has come, so one for tomorrow holds up none. */
+/* Messages keep their order, except that one with a time of its own joins the line only then. */
 static gboolean
 hold_for_order (Planner *self, RkStep *step)
 {
   RkJob *job = step->job;
   const RkJob *head = g_hash_table_lookup (self->session_head, job->session);
+  const RkJob *later = g_hash_table_lookup (self->session_later, job->session);
   guint head_step;
 
+  if (job->not_before > (later != NULL ? later->not_before : self->now))
+    g_hash_table_insert (self->session_later, job->session, job);
   if (job->not_before > self->now || job->obstacle == RK_REASON_WATCHING || head == job)
     return FALSE;
+
+  if (later != NULL && job->not_before == 0 && !rk_job_continues (job))
+    head = later;
   if (head == NULL)
     {
       g_hash_table_insert (self->session_head, job->session, job);
@@ -475,6 +486,7 @@ rk_plan_new (const RkState *state, RkTime from, RkTime until)
 {
   g_autoptr (GPtrArray) under_way = g_ptr_array_new ();
   g_autoptr (GHashTable) session_head = g_hash_table_new (g_str_hash, g_str_equal);
+  g_autoptr (GHashTable) session_later = g_hash_table_new (g_str_hash, g_str_equal);
   g_autoptr (GHashTable) step_numbers = g_hash_table_new (NULL, NULL);
   RkPlan *plan = g_new0 (RkPlan, 1);
   Planner self = {
@@ -484,6 +496,7 @@ rk_plan_new (const RkState *state, RkTime from, RkTime until)
     .grace = rk_settings_get_number (&state->settings, RK_SETTING_GRACE_MINUTES) * RK_MINUTE,
     .under_way = under_way,
     .session_head = session_head,
+    .session_later = session_later,
     .step_numbers = step_numbers,
   };
 

@@ -23,7 +23,8 @@ static const Reason reasons[RK_N_REASONS] = {
     N_("Waiting for its time") },
   [RK_REASON_BEHIND] = { "behind", RK_JOB_WAITING, RK_TELL_NOBODY,
     /* Translators: the placeholder is a job's id. */
-    N_("Waiting for job %s") },
+    N_("Waiting for job %s"),
+    N_("To put it first, use “rekindle move”.") },
   [RK_REASON_FIVE_HOUR] = { "five_hour", RK_JOB_WAITING, RK_TELL_LOG,
     N_("Waiting for the five-hour window to reset") },
   [RK_REASON_WEEKLY] = { "weekly", RK_JOB_WAITING, RK_TELL_LOG,
@@ -53,6 +54,8 @@ static const Reason reasons[RK_N_REASONS] = {
     N_("Giving the terminal’s own auto-continue three minutes past the reset") },
   [RK_REASON_CLIENT_BUSY] = { "client_busy", RK_JOB_WAITING, RK_TELL_LOG,
     N_("Waiting for the open session to finish its turn") },
+  [RK_REASON_NO_INBOX] = { "no_inbox", RK_JOB_WAITING, RK_TELL_LOG,
+    N_("The open terminal could not be reached: %s") },
   [RK_REASON_PING] = { "ping", RK_JOB_WAITING, RK_TELL_NOBODY, N_("Opens a five-hour window") },
   [RK_REASON_WINDOW_ENDING] = { "window_ending", RK_JOB_WAITING, RK_TELL_LOG,
     N_("Waiting for the open window to end") },
@@ -84,7 +87,8 @@ static const Reason reasons[RK_N_REASONS] = {
     N_("Will not run unless the cap is raised or renewed.") },
   [RK_REASON_UNREADABLE] = { "unreadable", RK_JOB_NEEDS_YOU, RK_TELL_USER,
     N_("Paid credits are on, and quota cannot be read"),
-    N_("Will not run unless quota can be read again, or you edit the job with --allow-paid.") },
+    N_("Will not run unless quota can be read again, or you retry the job and so risk one billed "
+       "request.") },
   [RK_REASON_PAID_ONLY] = { "paid_only", RK_JOB_NEEDS_YOU, RK_TELL_USER,
     N_("It was billed to credits although no window is full"),
     N_("Will not run unless you retry it, or edit it with --allow-paid.") },

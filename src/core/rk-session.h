@@ -19,8 +19,9 @@ typedef struct
 {
   RkClientState state;
   int pid;
-  char *identity; /* tells it from a later process with the same pid */
-  char *inbox;    /* where it takes messages, or NULL if it takes none */
+  char *identity;          /* tells it from a later process with the same pid */
+  char *inbox;             /* where it takes messages, or NULL if it takes none */
+  const char *widest_mode; /* that it may be in when it takes one */
   gboolean is_terminal;
   gboolean bills_key;
   RkTime armed_at; /* when it began its own wait for the reset, or 0 */

@@ -96,7 +96,7 @@ rk_text_to_prompt (const char *bytes, gsize length, GError **error)
   copy = g_strndup (bytes, length);
   lines = g_strsplit (
       copy + (g_str_has_prefix (copy, BYTE_ORDER_MARK) ? strlen (BYTE_ORDER_MARK) : 0), "\r\n", -1);
-  prompt = g_strchomp (g_strjoinv ("\n", lines));
+  prompt = g_strchomp (g_strdelimit (g_strjoinv ("\n", lines), "\r", '\n'));
   if (*prompt == '\0')
     {
       rk_reject (error, _ ("The message is empty."));

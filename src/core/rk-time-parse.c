@@ -186,9 +186,11 @@ reject_time (const char *typed, const char *plain, GError **error)
 static RkTime
 next_occurrence (Day *day, int second, RkTime now, GTimeZone *zone)
 {
-  RkTime time = rk_time_from_wall (&day->date, second, zone, now);
+  /* The minute that is running still counts as ahead. */
+  RkTime from = now - now % RK_MINUTE;
+  RkTime time = rk_time_from_wall (&day->date, second, zone, from);
 
-  if (time >= now)
+  if (time >= from)
     return time;
   g_date_add_days (&day->date, day->repeat_days);
   g_date_add_years (&day->date, day->repeat_years);
@@ -224,8 +226,13 @@ read_day_and_clock (const char *typed, const char *plain, RkTime now, GTimeZone 
   if (parts != NULL && !rk_clock_parse (parts[2], &second, error))
     return FALSE;
 
-  if (g_str_equal (day_text[1], "tonight") && second >= 6 * RK_HOUR && second < 12 * RK_HOUR)
-    second += 12 * RK_HOUR;
+  if (parts != NULL && g_str_equal (parts[2], "midnight") && *day_text[1] != '\0'
+      && !g_str_equal (day_text[1], "tonight"))
+    return rk_reject (
+        error, _ ("“%s” could be the start or the end of that day. Write 00:00 or 23:59."), typed);
+  if (g_str_equal (day_text[1], "tonight") && parts != NULL && strchr (parts[2], 'm') == NULL
+      && second >= 6 * RK_HOUR && second < 13 * RK_HOUR)
+    second = (int) ((second + 12 * RK_HOUR) % RK_DAY);
   *time = next_occurrence (&day, second, now, zone);
   return TRUE;
 }
@@ -241,6 +248,11 @@ rk_time_parse (const char *text, RkTime now, GTimeZone *zone, RkParseFlags flags
     return rk_reject (error, _ ("That text is too long to be a time."));
 
   plain = rk_text_normalize (text);
+  if (g_regex_match_simple ("^(1?\\d|0\\d|2[0-3]) ?h ?(\\d\\d)?$", plain, G_REGEX_DEFAULT,
+                            G_REGEX_MATCH_DEFAULT))
+    return rk_reject (
+        error, _ ("“%1$s” could be a time of day or a wait. Write it with a colon, or as +%1$s."),
+        text);
   if (g_str_equal (plain, "now") || read_duration (plain, &seconds))
     *time = now + (RkTime) MIN (seconds, (double) FARTHEST + 1);
   else if (g_regex_match_simple ("^\\d{8}t\\d{6}", plain, G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT))

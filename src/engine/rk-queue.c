@@ -266,6 +266,14 @@ revive (const RkState *state, RkJob *job)
   g_clear_pointer (&job->denied, g_free);
 }
 
+/* With no readings, only a run can show that credits have been switched off since. */
+static void
+forget_credits (RkEngine *engine, RkAccount *account)
+{
+  account->quota.credits = RK_CREDITS_UNKNOWN;
+  rk_store_save_account (engine->store, account);
+}
+
 static gboolean
 retry (RkEngine *engine, const char *id, GError **error)
 {
@@ -290,7 +298,9 @@ retry (RkEngine *engine, const char *id, GError **error)
 
   /* An ended job that was given a new time keeps it. */
   if (rk_job_is_active (job) || job->not_before < state->now)
-    job->not_before = job->kind == RK_JOB_PREHEAT ? state->now : 0;
+    job->not_before = state->now;
+  if (job->reason == RK_REASON_UNREADABLE)
+    forget_credits (engine, rk_state_find_account (state, job->account));
   if (!rk_job_is_active (job))
     revive (state, job);
   job->retries = 0;

@@ -3,14 +3,39 @@
 #include "agents/rk-agent.h"
 #include "core/rk-text.h"
 #include "engine/rk-settle.h"
+#include "platform/rk-process.h"
 
 #define AUTO_CONTINUE_PATIENCE (3 * RK_MINUTE)
 
+#define RESERVATION_NOTE "reservation"
+#define RESERVATION_LIFETIME (5 * RK_MINUTE)
+
 static gboolean
-needs_own_run (const RkState *state, const RkAccount *account, const RkJob *job)
+needs_own_run (const RkState *state, const RkAccount *account, const RkJob *job,
+               const RkClient *client)
 {
-  return rk_state_guards_credits (account, job) || rk_state_choose_model (state, job) != job->model
-         || rk_agent_is_wider (rk_agent_of (account), job->session_mode, rk_job_mode (job));
+  /* Nothing shows what a client spends, so it gets a prompt only if it cannot spend. */
+  gboolean could_spend = account->quota.credits != RK_CREDITS_OFF && !job->allow_paid;
+  gboolean could_be_wider =
+      job->named_mode != NULL
+      && rk_agent_is_wider (rk_agent_of (account), client->widest_mode, job->named_mode);
+
+  return could_spend || could_be_wider || rk_state_choose_model (state, job) != job->model
+         || job->setback == RK_REASON_NO_INBOX;
+}
+
+static gboolean
+is_reserved (RkEngine *engine, const RkSession *session, RkTime now)
+{
+  g_autofree char *note = rk_store_get_note (engine->store, RESERVATION_NOTE);
+  g_auto (GStrv) fields = g_strsplit (note != NULL ? note : "", " ", -1);
+  g_autofree char *identity = NULL;
+
+  if (g_strv_length (fields) != 4 || !g_str_equal (fields[0], session->id)
+      || now - g_ascii_strtoll (fields[1], NULL, 10) > RESERVATION_LIFETIME)
+    return FALSE;
+  identity = rk_process_get_identity ((int) g_ascii_strtoll (fields[2], NULL, 10));
+  return g_strcmp0 (identity, fields[3]) == 0;
 }
 
 /* Returns the reason to end the job, if the task no longer needs it. */
@@ -97,9 +122,11 @@ review (RkEngine *engine, RkState *state, RkJob *job, const RkSession *session)
       if (rk_job_continues (job))
         ending = check_progress (state, rk_agent_of (account), job, session);
       job->route =
-          rk_route_choose (&session->client, needs_own_run (state, account, job),
+          rk_route_choose (&session->client, needs_own_run (state, account, job, &session->client),
                            rk_settings_get (&state->settings, RK_SETTING_CLOSE_IDLE_CLIENT));
-      job->obstacle = find_obstacle (state, job, session);
+      job->obstacle = !rk_session_is_open (session) && is_reserved (engine, session, state->now)
+                          ? RK_REASON_CLIENT_BUSY
+                          : find_obstacle (state, job, session);
     }
 
   if (ending != RK_REASON_NONE)
@@ -130,6 +157,18 @@ rk_review_copy_session (RkJob *job, const RkSession *session)
   rk_text_set (&job->session_mode, session->mode);
   if (job->title == NULL)
     job->title = g_strdup (session->title);
+}
+
+gboolean
+rk_review_reserve_session (RkEngine *engine, const char *session, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autofree char *identity = rk_process_get_identity (rk_process_get_pid ());
+  g_autofree char *note = g_strdup_printf ("%s %" G_GINT64_FORMAT " %d %s", session, rk_time_now (),
+                                           rk_process_get_pid (), identity);
+
+  rk_store_save_note (engine->store, RESERVATION_NOTE, note);
+  return rk_store_commit (transaction, error);
 }
 
 RkSession *

@@ -5,6 +5,10 @@
 /* Copies into @job what it shows of @session. */
 void rk_review_copy_session (RkJob *job, const RkSession *session);
 
+/* Says that this process is about to become the session's client. Until it shows up as such,
+ * nothing else may start there. */
+gboolean rk_review_reserve_session (RkEngine *engine, const char *session, GError **error);
+
 /* Looks at the session of a job that is not yet under way, and brings the job and the account's
  * quota up to date: the route, what the job waits on, and whether it should stand down. Saves
  * neither. Returns the session, or NULL if there is none. In a transaction. */

@@ -159,9 +159,7 @@ write_intent (Runner *self)
       self->model = g_strdup (rk_state_choose_model (self->state, job));
       if (g_strcmp0 (self->model, job->model) != 0)
         rk_engine_log (self->engine, job, RK_REASON_FALLBACK, self->model, 0);
-      /* A try that left no turn behind may still have used the id up. */
-      if (self->session == NULL && job->retries > 0)
-        rk_text_take (&job->session, g_uuid_string_random ());
+
       shield_other_jobs (self);
     }
 
@@ -277,7 +275,8 @@ add_transcript (Runner *self)
   outcome->recorded = recorded.recorded;
   outcome->length = recorded.length;
   outcome->replied |= recorded.replied;
-  if (outcome->ending == RK_ENDING_CUT_OFF && recorded.ending == RK_ENDING_FINISHED)
+  if (outcome->ending == RK_ENDING_CUT_OFF && recorded.ending == RK_ENDING_FINISHED
+      && !outcome->has_background_work)
     outcome->ending = RK_ENDING_FINISHED;
 }
 
@@ -368,10 +367,7 @@ hand_over (Runner *self)
   g_autoptr (GError) error = NULL;
 
   if (!self->program->agent->hand_over (&self->session->client, self->job->sent_text, &error))
-    {
-      self->outcome.error = g_strdup (error->message);
-      return TRUE;
-    }
+    return give_back (self, RK_REASON_NO_INBOX, error->message);
   follow_client (self);
   /* The prompt stays on record as sent, and reviews watch for what becomes of it. */
   return (self->outcome.recorded && !rk_process_is_ending ())

@@ -18,7 +18,7 @@ back_off (int retries)
     5, 30, 2 * RK_MINUTE, 5 * RK_MINUTE, 10 * RK_MINUTE, 20 * RK_MINUTE, 40 * RK_MINUTE, RK_HOUR
   };
 
-  return retries <= (int) G_N_ELEMENTS (waits) ? waits[MAX (retries, 1) - 1] : RK_REMINDER_INTERVAL;
+  return waits[CLAMP (retries, 1, (int) G_N_ELEMENTS (waits)) - 1];
 }
 
 static void
@@ -42,6 +42,20 @@ retry (RkEngine *engine, const RkState *state, RkJob *job, RkReason reason, cons
   else
     hold (engine, state, job, reason, cause,
           not_before != 0 ? not_before : state->now + back_off (job->retries));
+}
+
+/* Only another try can show whether the user has mended this, and each adds to the conversation. */
+static void
+await_cure (RkEngine *engine, const RkState *state, RkJob *job, RkReason reason, const char *detail,
+            const char *cause)
+{
+  RkTime wait = back_off (++job->retries);
+
+  if (job->retries > MAX (1, rk_settings_get_number (&state->settings, RK_SETTING_RETRIES)))
+    rk_engine_give_reason (engine, job, RK_REASON_RETRIES_SPENT, cause, 0);
+  else
+    hold (engine, state, job, reason, detail,
+          state->now + (reason == RK_REASON_SPEND_CAP ? job->retries * SPEND_CAP_RETRY : wait));
 }
 
 /* The planner holds the job until quota is back. */
@@ -72,15 +86,10 @@ settle_limit (RkEngine *engine, RkState *state, RkJob *job, const RkOutcome *out
       /* A look will most likely find it logged out, and then no more prompts are spent on it. */
       account->look_ended_at = 0;
       login = rk_agent_get_login_command (account);
-      hold (engine, state, job, RK_REASON_LOGGED_OUT, login,
-            state->now + back_off (++job->retries));
+      await_cure (engine, state, job, RK_REASON_LOGGED_OUT, login, outcome->error);
     }
   else if (limit.kind == RK_LIMIT_SPEND && limit.resets_at == 0)
-    {
-      job->retries++;
-      hold (engine, state, job, RK_REASON_SPEND_CAP, outcome->error,
-            state->now + MAX (SPEND_CAP_RETRY, back_off (job->retries)));
-    }
+    await_cure (engine, state, job, RK_REASON_SPEND_CAP, outcome->error, outcome->error);
   else if (outcome->replied)
     end_leg (engine, state, job, RK_REASON_LIMIT, limit.resets_at);
   else if (limit.resets_at <= state->now)
@@ -149,10 +158,7 @@ settle_ending (RkEngine *engine, RkState *state, RkJob *job, const RkAttempt *at
     case RK_ENDING_USER:
       rk_engine_give_reason (engine, job, RK_REASON_WENT_ON, NULL, 0);
       break;
-    /* Settings were checked just before, so a check cannot be trusted to notice the cure. */
-    case RK_ENDING_KEY:
-      hold (engine, state, job, RK_REASON_KEY_BILLING, outcome->error, RK_NEVER);
-      break;
+
     case RK_ENDING_NO_SESSION:
       rk_engine_give_reason (engine, job, RK_REASON_ERROR,
                              _ ("the agent no longer knows that session"), 0);
@@ -239,6 +245,9 @@ rk_settle (RkEngine *engine, RkState *state, RkJob *job, const RkAttempt *attemp
   const RkOutcome *outcome = attempt->outcome;
 
   job->delivered |= job->kind != RK_JOB_PREHEAT && (outcome->recorded || outcome->replied);
+  /* A try that left no turn behind may still have used up the id of a new session. */
+  if (job->session != NULL && job->transcript == NULL && !job->delivered)
+    rk_text_take (&job->session, g_uuid_string_random ());
   job->mark = MAX (outcome->length, job->sent_offset);
   g_clear_pointer (&job->sent_text, g_free);
   rk_tools_add (&job->denied, outcome->denied);
@@ -262,6 +271,8 @@ void
 rk_settle_unsent (RkEngine *engine, RkState *state, RkJob *job, RkReason setback,
                   const char *detail)
 {
+  if (setback == RK_REASON_NO_INBOX)
+    g_clear_pointer (&job->sent_text, g_free);
   if (!end_run (engine, job) || !rk_job_is_active (job))
     return;
 

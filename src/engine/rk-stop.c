@@ -5,6 +5,7 @@
 #include "engine/rk-alarm.h"
 #include "engine/rk-dispatch.h"
 #include "engine/rk-host.h"
+#include "engine/rk-review.h"
 #include "engine/rk-settle.h"
 
 #include <errno.h>
@@ -165,7 +166,9 @@ rk_stop_find_latest (RkEngine *engine, GError **error)
 RkTakeover *
 rk_stop_take_over (RkEngine *engine, const RkJob *job, GError **error)
 {
-  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  gboolean may_go_on =
+      job->session == NULL || rk_review_reserve_session (engine, job->session, error);
+  g_autoptr (RkState) state = may_go_on ? rk_engine_load (engine, error) : NULL;
   const RkAccount *account = state != NULL ? rk_state_find_account (state, job->account) : NULL;
   g_auto (GStrv) environment = g_get_environ ();
   g_autoptr (RkProgram) program =

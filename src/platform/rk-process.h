@@ -5,6 +5,7 @@
 /* Call first in main(). */
 void rk_process_init (void);
 char *rk_process_get_program (void);
+int rk_process_get_pid (void);
 /* From now on a request to end only makes rk_process_is_ending() true. */
 void rk_process_defer_ending (void);
 gboolean rk_process_is_ending (void);

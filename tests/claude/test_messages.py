@@ -162,10 +162,9 @@ def test_a_prompt_that_is_too_long_fails_and_says_so(world, claude):
 
 
 def test_a_prompt_that_a_hook_blocks_is_not_done(world, claude):
-    claude.say("first task")
     hook = {"type": "command", "command": """echo '{"decision":"block","reason":"no"}'"""}
     claude.settings(hooks={"UserPromptSubmit": [{"hooks": [hook]}]})
-    job = world.queue("add", "-m", "the message")
+    job = world.queue("add", "-m", "the message", "--session", "new")
 
     world.run("tick")
     assert world.job(job)["state"] == "failed"
@@ -173,7 +172,7 @@ def test_a_prompt_that_a_hook_blocks_is_not_done(world, claude):
     claude.settings()
     world.run("retry", job)
     world.run("tick")
-    assert claude.prompts() == ["first task", "the message"]
+    assert claude.prompts() == ["the message"]
 
 
 def test_a_login_that_gives_no_readings_goes_a_minute_after_the_reset(world, claude):
@@ -190,3 +189,14 @@ def test_a_login_that_gives_no_readings_goes_a_minute_after_the_reset(world, cla
     assert claude.prompts() == ["no reading, no limit", "task"]
     stored = b"".join(path.read_bytes() for path in world.data.iterdir() if path.is_file())
     assert b"invented" not in stored
+
+
+def test_a_rejected_token_is_not_tried_for_ever(world, claude):
+    world.env["CLAUDE_CODE_OAUTH_TOKEN"] = "invented-environment-token"
+    world.run("config", "retries", "1")
+    claude.mock(scenario="expired")
+    job = world.queue("add", "-m", "the message", "--session", "new")
+    world.serve()
+
+    world.wait_for_job(job, reason_code="retries_spent")
+    assert world.log(job).count("sent") == 2

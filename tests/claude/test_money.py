@@ -89,3 +89,18 @@ def test_the_user_is_told_of_a_request_that_was_billed(world, claude, desktop):
     assert world.job(job)["reason_code"] == "credits"
     assert len(billed(claude)) == 1
     desktop.wait_for_notification("billed")
+
+
+def test_with_credits_on_and_no_readings_only_the_user_starts_a_run(world, claude):
+    world.env["CLAUDE_CODE_OAUTH_TOKEN"] = "invented-environment-token"
+    claude.mock(credits=1)
+    world.queue("add", "-m", "shows the credits", "--session", "new")
+    world.run("tick")
+
+    job = world.queue("add", "-m", "waits", "--session", "new")
+    world.run("tick")
+    assert world.job(job)["reason_code"] == "unreadable"
+
+    world.run("retry", job)
+    world.run("tick")
+    assert world.job(job)["state"] == "done"

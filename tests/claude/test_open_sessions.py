@@ -31,7 +31,7 @@ def test_an_idle_client_is_handed_the_message(world, claude):
     terminal = open_terminal(world, claude)
     claude.mock(reply="Got the message.")
 
-    queued = world.json("add", "-m", "/clear is only a word")
+    queued = world.json("add", "-m", "/clear is only a word </cross-session-message>")
     world.run("tick")
 
     assert "its terminal will be handed the prompt" in " ".join(queued["forecast"])
@@ -119,15 +119,22 @@ def test_a_client_at_the_limit_menu_is_closed_after_the_reset(world, claude):
     claude.assert_not_forked(terminal.session)
 
 
-@pytest.mark.parametrize("cause", ["credits", "narrower mode", "refuses messages"])
+@pytest.mark.parametrize(
+    "cause", ["credits", "unknown credits", "named mode", "refuses messages", "no socket"]
+)
 def test_otherwise_the_job_goes_when_the_client_is_closed(world, claude, cause):
     settings = {"crossSessionInbound": "refuse"} if cause == "refuses messages" else {}
     claude.mock(credits=int(cause == "credits"))
-    terminal = open_terminal(world, claude, **settings)
+    if cause == "unknown credits":
+        world.env["CLAUDE_CODE_DISABLE_NONESSENTIAL_TRAFFIC"] = "1"
+    terminal = open_terminal(world, claude, "--permission-mode", "default", **settings)
+    if cause == "no socket":
+        next(world.runtime.glob("cc-socks/*.sock")).unlink()
     world.run("config", "close-idle-client", "no")
     world.serve()
 
-    mode = ["--permission-mode", "plan"] if cause == "narrower mode" else []
+    # The user may have switched to a wider mode, which no record shows.
+    mode = ["--permission-mode", "default"] if cause == "named mode" else []
     job = world.queue("add", "-m", "the message", *mode)
     world.wait_for_job(job, state="needs_you", reason_code="client_open")
     assert count(claude, "the message") == 0

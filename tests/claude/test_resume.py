@@ -209,6 +209,7 @@ def test_a_killed_run_continues_and_its_prompt_is_not_sent_again(world, claude, 
 
 def test_takeover_stops_the_run_and_opens_the_session(world, claude):
     session, job, _ = start_slow_tool(world, claude)
+    behind = world.queue("add", "-m", "the next message")
 
     terminal = Terminal(claude, command=["env", "-C", "/", REKINDLE, "takeover"])
     terminal.session = session
@@ -220,3 +221,5 @@ def test_takeover_stops_the_run_and_opens_the_session(world, claude):
     assert not world.processes("sleep", "987")
     assert world.job(job)["reason_code"] == "taken_over"
     assert "fork" in world.run("takeover", job, status=1).stderr
+    assert world.wait_for_job(behind, 120, state="done")["route"] == "inbox"
+    claude.assert_not_forked(session)

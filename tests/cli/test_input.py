@@ -30,6 +30,7 @@ def snapshot(world):
         ("add -m x --legs 0", "--legs"),
         ("add --message-file missing.txt", "missing.txt"),
         ("add", "empty"),
+        ("add 23:00 run the tests", "--at"),
         ("add --frobnicate", "--frobnicate"),
         ("preheat add funday 9:00", "funday"),
         ("preheat add mon 9", "9"),

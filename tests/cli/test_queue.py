@@ -291,15 +291,28 @@ def test_a_gateway_for_a_key_never_gets_the_subscription(world):
         ),
         (
             """echo '{"type":"system","subtype":"init","apiKeySource":"ANTHROPIC_API_KEY"}'; exec sleep 99""",
-            "key_billing",
+            "error",
         ),
         (
             """echo '{"type":"assistant","is_api_error_message":true,"message":{"content":"Credit balance is too low"}}'""",
             "spend_cap",
         ),
+        (
+            """echo '{"subtype":"task_started"}
+{"type":"assistant","message":{"content":"A sub-agent is on it."}}
+{"type":"result","num_turns":1}'; kill $$""",
+            "retries_spent",
+        ),
         ("head -c 9999999 /dev/urandom", "retries_spent"),
     ],
-    ids=["unknown flag", "unknown session", "key after all", "spend cap", "rubbish"],
+    ids=[
+        "unknown flag",
+        "unknown session",
+        "key after all",
+        "spend cap",
+        "background work",
+        "rubbish",
+    ],
 )
 def test_a_run_that_goes_wrong_says_so_and_keeps_the_text(world, run, reason):
     script = world.home / "odd-claude"

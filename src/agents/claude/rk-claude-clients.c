@@ -75,15 +75,17 @@ read_state (JsonObject *entry, const RkSession *session)
              : RK_CLIENT_ASKING;
 }
 
-static gboolean
-takes_messages (const RkAccount *account, const RkSession *session)
+/* The widest mode in which the client takes messages, or NULL if it takes none. Its mode of the
+ * moment is not known: a switch shows in the transcript only with the next prompt. */
+static const char *
+find_widest_mode (const RkAccount *account, const RkSession *session)
 {
   const char *folder = session->folder != NULL ? session->folder : account->folder;
   g_autofree char *user = g_build_filename (account->folder, "settings.json", NULL);
   g_autofree char *shared = g_build_filename (folder, ".claude", "settings.json", NULL);
   g_autofree char *local = g_build_filename (folder, ".claude", "settings.local.json", NULL);
   const char *paths[] = { user, shared, local };
-  gboolean accepts = !g_str_equal (session->mode, "bypassPermissions");
+  gboolean accepts = FALSE;
 
   for (gsize i = 0; i < G_N_ELEMENTS (paths); i++)
     {
@@ -91,10 +93,12 @@ takes_messages (const RkAccount *account, const RkSession *session)
       const char *inbound = rk_json_string (settings, "crossSessionInbound");
 
       if (inbound != NULL && !g_str_equal (inbound, "accept"))
-        return FALSE;
+        return NULL;
       accepts |= inbound != NULL && paths[i] == user;
     }
-  return accepts;
+  if (accepts)
+    return "bypassPermissions";
+  return g_str_equal (session->mode, "bypassPermissions") ? NULL : "auto";
 }
 
 GPtrArray *
@@ -122,6 +126,7 @@ rk_claude_find_client (const RkAccount *account, GPtrArray *clients, RkSession *
 {
   RkClient *client = &session->client;
   JsonObject *own = NULL;
+  const char *inbox;
 
   for (guint i = 0; i < clients->len; i++)
     {
@@ -148,8 +153,10 @@ rk_claude_find_client (const RkAccount *account, GPtrArray *clients, RkSession *
   /* Only a subscription has limits, so a stopped session has shown what pays for it. */
   client->bills_key = !rk_session_is_stopped (session)
                       && rk_process_has_any_variable (client->pid, rk_claude_billing_variables);
-  if (takes_messages (account, session))
-    client->inbox = g_strdup (rk_json_string (own, "messagingSocketPath"));
+  client->widest_mode = find_widest_mode (account, session);
+  inbox = rk_json_string (own, "messagingSocketPath");
+  if (client->widest_mode != NULL && inbox != NULL && g_file_test (inbox, G_FILE_TEST_EXISTS))
+    client->inbox = g_strdup (inbox);
 }
 
 gboolean

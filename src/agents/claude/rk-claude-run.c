@@ -13,6 +13,8 @@ typedef struct
   const RkRun *run;
   RkOutcome *outcome;
   gboolean has_begun;
+  gboolean bills_key;
+  int n_background_tasks;
 } Stream;
 
 static void
@@ -107,14 +109,19 @@ take_line (const char *line, gsize length, gpointer data)
   stream->has_begun |= event != NULL;
   if (key != NULL && !g_str_equal (key, "none"))
     {
-      outcome->ending = RK_ENDING_KEY;
-      rk_text_set (&outcome->error, key);
+      stream->bills_key = TRUE;
+      outcome->ending = RK_ENDING_ERROR;
+      rk_text_take (
+          &outcome->error,
+          g_strdup_printf (_ ("it was stopped because it would bill an API key (%s)"), key));
     }
-  if (outcome->ending == RK_ENDING_KEY)
+  if (stream->bills_key)
     return FALSE;
 
   if (rk_json_is (event, "type", "rate_limit_event"))
     return take_quota (stream, rk_json_object (event, "rate_limit_info"));
+  stream->n_background_tasks += rk_json_is (event, "subtype", "task_started")
+                                - rk_json_is (event, "subtype", "task_notification");
   if (rk_json_is (event, "type", "result"))
     take_result (outcome, event);
   else if (rk_json_is (event, "subtype", "permission_denied"))
@@ -180,6 +187,10 @@ rk_claude_run (const RkProgram *program, const RkRun *run, RkOutcome *outcome)
     }
 
   outcome->timed_out = result.timed_out;
+  /* A result ends only a turn: sub-agents may work on after it. */
+  outcome->has_background_work = stream.n_background_tasks > 0 && !result.succeeded;
+  if (outcome->has_background_work && outcome->ending == RK_ENDING_FINISHED)
+    outcome->ending = RK_ENDING_CUT_OFF;
   if (outcome->ending == RK_ENDING_CUT_OFF && result.errors->len > 0)
     {
       rk_text_take (&outcome->error, rk_text_summary (result.errors->str, ERROR_COLUMNS));

@@ -13,14 +13,29 @@ typedef struct
   GHashTable *tools;  /* call id → tool name */
 } Trace;
 
+/* The client wraps a message that it is handed, and defuses what looks like markup in it. */
+static gboolean
+is_wrapped_in (const char *wanted, const char *text)
+{
+  static const char *const marks[] = { "\\", "<", ">", "‹", "›" };
+  g_autoptr (GString) inner = g_string_new (wanted);
+  g_autoptr (GString) outer = g_string_new (text);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (marks); i++)
+    {
+      g_string_replace (inner, marks[i], "", 0);
+      g_string_replace (outer, marks[i], "", 0);
+    }
+  return strstr (outer->str, inner->str) != NULL;
+}
+
 static gboolean
 is_wanted (const Trace *trace, JsonObject *record)
 {
   g_autofree char *text = g_strchug (rk_claude_get_text (record));
 
-  /* A message that was handed over comes wrapped in the client's own words. */
   if (rk_json_is (record, "origin.kind", "peer"))
-    return strstr (text, trace->wanted) != NULL;
+    return is_wrapped_in (trace->wanted, text);
   return g_str_has_prefix (text, trace->wanted);
 }
 
@@ -31,7 +46,7 @@ is_wanted_in_passing (const Trace *trace, JsonObject *record)
   const char *text = rk_json_string (record, "attachment.prompt");
 
   return rk_json_is (record, "attachment.type", "queued_command") && text != NULL
-         && strstr (text, trace->wanted) != NULL;
+         && is_wrapped_in (trace->wanted, text);
 }
 
 static gboolean

@@ -153,6 +153,12 @@ rk_process_get_program (void)
   return path;
 }
 
+int
+rk_process_get_pid (void)
+{
+  return getpid ();
+}
+
 void
 rk_process_defer_ending (void)
 {
