@@ -29,6 +29,7 @@ subdir('src')
 # Declared here so that it lands at the top of the build folder.
 rekindle = executable('rekindle', cli_sources, dependencies: engine, install: true)
 
+subdir('data')
 subdir('po')
 if get_option('tests')
   subdir('tests')

@@ -69,6 +69,7 @@ linux_sources = files(
   'platform/linux/rk-process.c',
   'platform/linux/rk-schedulers.c',
   'platform/linux/rk-systemd.c',
+  'platform/linux/rk-terminal-window.c',
   'platform/linux/rk-terminal.c',
 )
 
@@ -79,6 +80,7 @@ cli_sources = files(
   'cli/rk-cmd-config.c',
   'cli/rk-cmd-doctor.c',
   'cli/rk-cmd-edit.c',
+  'cli/rk-cmd-gui.c',
   'cli/rk-cmd-host.c',
   'cli/rk-cmd-list.c',
   'cli/rk-cmd-preheat.c',

@@ -8,6 +8,7 @@
 #include "core/rk-text.h"
 #include "engine/rk-dispatch.h"
 #include "platform/rk-process.h"
+#include "platform/rk-terminal.h"
 
 #include <glib/gi18n.h>
 #include <locale.h>
@@ -20,7 +21,7 @@ static const RkCommand *const commands[] = {
   &rk_show_command,     &rk_edit_command,     &rk_move_command,    &rk_retry_command,
   &rk_cancel_command,   &rk_takeover_command, &rk_log_command,     &rk_doctor_command,
   &rk_rehearse_command, &rk_config_command,   &rk_account_command, &rk_uninstall_command,
-  &rk_serve_command,    &rk_tick_command,     &rk_work_command,
+  &rk_gui_command,      &rk_serve_command,    &rk_tick_command,    &rk_work_command,
 };
 
 static struct
@@ -232,6 +233,9 @@ main (int argc, char **argv)
 
   rk_process_init ();
   set_up_language ();
+  /* Its arguments are another command's, and so must not be parsed. */
+  if (argc > 2 && g_str_equal (argv[1], RK_HOLD_COMMAND))
+    return rk_terminal_hold ((const char *const *) argv + 2);
   succeeded = run (&cli, argv, &error);
 
   g_clear_pointer (&cli.state, rk_state_free);

@@ -4,7 +4,10 @@
 
 /* Call first in main(). */
 void rk_process_init (void);
+/* The companion and the window, whichever of them is asking. They lie side by side, but the window
+ * need not be installed. */
 char *rk_process_get_program (void);
+char *rk_process_get_window_program (void);
 int rk_process_get_pid (void);
 /* From now on a request to end only makes rk_process_is_ending() true. */
 void rk_process_defer_ending (void);

@@ -10,6 +10,7 @@
 #include <sys/prctl.h>
 #include <unistd.h>
 
+#define WINDOW_SUFFIX "-gtk"
 #define END_PATIENCE (3 * G_TIME_SPAN_SECOND)
 #define END_POLL (20 * G_TIME_SPAN_MILLISECOND)
 
@@ -116,6 +117,13 @@ signal_member (gpointer pid, gpointer identity, gpointer signal_number)
 }
 
 static void
+drop_suffix (char *text, const char *suffix)
+{
+  if (text != NULL && g_str_has_suffix (text, suffix))
+    text[strlen (text) - strlen (suffix)] = '\0';
+}
+
+static void
 note_ending (int signal_number)
 {
   is_ending = TRUE;
@@ -145,12 +153,19 @@ rk_process_init (void)
 char *
 rk_process_get_program (void)
 {
-  static const char replaced[] = " (deleted)";
   char *path = g_file_read_link ("/proc/self/exe", NULL);
 
-  if (path != NULL && g_str_has_suffix (path, replaced))
-    path[strlen (path) - strlen (replaced)] = '\0';
+  drop_suffix (path, " (deleted)");
+  drop_suffix (path, WINDOW_SUFFIX);
   return path;
+}
+
+char *
+rk_process_get_window_program (void)
+{
+  g_autofree char *companion = rk_process_get_program ();
+
+  return g_strconcat (companion, WINDOW_SUFFIX, NULL);
 }
 
 int

@@ -1,0 +1,146 @@
+#include "platform/rk-terminal.h"
+
+#include "core/rk-error.h"
+#include "core/rk-text.h"
+#include "platform/rk-process.h"
+
+#include <glib/gi18n.h>
+#include <signal.h>
+#include <stdio.h>
+
+typedef struct
+{
+  const char *program;
+  const char *lead[3]; /* after which all arguments are the command, word for word */
+  const char *desktop; /* as XDG_CURRENT_DESKTOP names the one that comes with it */
+} Emulator;
+
+/* The first two stand for whichever one the user or the system has chosen. */
+static const Emulator emulators[] = {
+  { "xdg-terminal-exec", { NULL } },
+  { "x-terminal-emulator", { "-e" } },
+  { "ptyxis", { "--new-window", "--" }, "GNOME" },
+  { "kgx", { "--" }, "GNOME" },
+  { "gnome-terminal", { "--" }, "GNOME" },
+  { "konsole", { "-e" }, "KDE" },
+  { "xfce4-terminal", { "-x" }, "XFCE" },
+  { "mate-terminal", { "-x" }, "MATE" },
+  { "ghostty", { "-e" } },
+  { "kitty", { "--" } },
+  { "alacritty", { "-e" } },
+  { "wezterm", { "start", "--" } },
+  { "foot", { "--" } },
+  { "terminator", { "-x" } },
+  { "urxvt", { "-e" } },
+  /* It is often installed unasked, so it must not beat another desktop's emulator. */
+  { "xterm", { "-e" }, "xterm" },
+};
+
+static gboolean
+is_installed (const char *program)
+{
+  g_autofree char *path = g_find_program_in_path (program);
+
+  return path != NULL;
+}
+
+static gboolean
+suits_desktop (const Emulator *emulator)
+{
+  const char *current = g_getenv ("XDG_CURRENT_DESKTOP");
+
+  return emulator->desktop == NULL || (current != NULL && strstr (current, emulator->desktop));
+}
+
+static const Emulator *
+choose_emulator (void)
+{
+  const Emulator *foreign = NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (emulators); i++)
+    {
+      if (!is_installed (emulators[i].program))
+        continue;
+      if (suits_desktop (&emulators[i]))
+        return &emulators[i];
+      if (foreign == NULL)
+        foreign = &emulators[i];
+    }
+  return foreign;
+}
+
+static const char *const *
+get_lead (const char *program)
+{
+  static const char *const usual[] = { "-e", NULL };
+  g_autofree char *name = g_path_get_basename (program);
+
+  for (gsize i = 0; i < G_N_ELEMENTS (emulators); i++)
+    if (g_str_equal (emulators[i].program, name))
+      return emulators[i].lead;
+  return usual;
+}
+
+/* The program, with any options that $TERMINAL gives it, or NULL. */
+static GStrv
+find_terminal (void)
+{
+  const char *wanted = g_getenv ("TERMINAL");
+  g_auto (GStrv) words = NULL;
+  const Emulator *emulator;
+
+  if (wanted != NULL && g_shell_parse_argv (wanted, NULL, &words, NULL) && is_installed (words[0]))
+    return g_steal_pointer (&words);
+  emulator = choose_emulator ();
+  return emulator != NULL ? g_strdupv ((char *[]){ (char *) emulator->program, NULL }) : NULL;
+}
+
+/* Unlike SIG_IGN, a handler is not inherited by the command. */
+static void
+leave_to_command (int signal_number)
+{
+}
+
+gboolean
+rk_terminal_open (const char *const *argv, GError **error)
+{
+  g_auto (GStrv) terminal = find_terminal ();
+  g_autofree char *companion = rk_process_get_program ();
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  g_auto (GStrv) command = NULL;
+
+  if (terminal == NULL)
+    return rk_fail (error, _ ("No terminal can be found. Install one, or name yours in the "
+                              "TERMINAL environment variable."));
+
+  g_strv_builder_addv (builder, (const char **) terminal);
+  g_strv_builder_addv (builder, (const char **) get_lead (terminal[0]));
+  g_strv_builder_add_many (builder, companion, RK_HOLD_COMMAND, NULL);
+  g_strv_builder_addv (builder, (const char **) argv);
+  command = g_strv_builder_end (builder);
+  return rk_process_launch ((const char *const *) command, NULL, error);
+}
+
+int
+rk_terminal_hold (const char *const *argv)
+{
+  g_autoptr (GError) error = NULL;
+  int status = 0;
+
+  signal (SIGINT, leave_to_command);
+  signal (SIGQUIT, leave_to_command);
+  if (!g_spawn_sync (NULL, (char **) argv, NULL, G_SPAWN_SEARCH_PATH | G_SPAWN_CHILD_INHERITS_STDIN,
+                     NULL, NULL, NULL, NULL, &status, &error))
+    {
+      g_autofree char *message = rk_text_printable (error->message);
+
+      fprintf (stderr, "%s\n", message);
+    }
+  else if (g_spawn_check_wait_status (status, NULL))
+    return EXIT_SUCCESS;
+
+  signal (SIGINT, SIG_DFL);
+  fprintf (stderr, "\n%s\n", _ ("Press Enter to close this window."));
+  getchar ();
+  return EXIT_FAILURE;
+}
