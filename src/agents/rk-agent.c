@@ -87,6 +87,7 @@ rk_outcome_clear (RkOutcome *outcome)
   g_free (outcome->reply);
   g_free (outcome->activity);
   g_free (outcome->denied);
+  g_free (outcome->files);
   g_free (outcome->error);
   *outcome = (RkOutcome){ 0 };
 }
@@ -94,14 +95,13 @@ rk_outcome_clear (RkOutcome *outcome)
 void
 rk_tools_add (char **list, const char *tools)
 {
-  g_auto (GStrv) more = g_strsplit (tools != NULL ? tools : "", ", ", -1);
+  rk_text_add_items (list, tools, ", ");
+}
 
-  for (char **tool = more; *tool != NULL; tool++)
-    {
-      g_auto (GStrv) known = g_strsplit (*list != NULL ? *list : "", ", ", -1);
+void
+rk_outcome_add_file (RkOutcome *outcome, const char *path)
+{
+  g_autofree char *line = path != NULL ? g_strdelimit (g_strdup (path), "\n", ' ') : NULL;
 
-      if (!g_strv_contains ((const char *const *) known, *tool))
-        rk_text_take (list,
-                      *list != NULL ? g_strconcat (*list, ", ", *tool, NULL) : g_strdup (*tool));
-    }
+  rk_text_add_items (&outcome->files, line, "\n");
 }

@@ -57,6 +57,7 @@ typedef struct
   char *reply;
   char *activity;
   char *denied;
+  char *files; /* that its tools changed, one a line */
   char *error;
 } RkOutcome;
 
@@ -101,6 +102,9 @@ struct RkAgent
   GPtrArray *(*list_sessions) (const RkAccount *account, const char *prefix, RkTime since);
   /* @transcript is where it was last seen, or NULL. Returns NULL if it is nowhere. */
   RkSession *(*read_session) (const RkAccount *account, const char *id, const char *transcript);
+  /* The folders in which a change shows that a session has appeared, stopped, opened or closed.
+   * All of them exist. A change in one can also change the list. */
+  GStrv (*list_session_folders) (const RkAccount *account);
   /* What the transcript shows past @offset: of @prompt if that is given, or else of anyone. */
   void (*trace) (const char *transcript, gint64 offset, const char *prompt, RkOutcome *outcome);
 
@@ -134,6 +138,7 @@ void rk_inspection_clear (RkInspection *inspection);
 void rk_outcome_clear (RkOutcome *outcome);
 /* Adds to a comma-separated list of tools those of @tools that it lacks. */
 void rk_tools_add (char **list, const char *tools);
+void rk_outcome_add_file (RkOutcome *outcome, const char *path);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (RkInspection, rk_inspection_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (RkOutcome, rk_outcome_clear)

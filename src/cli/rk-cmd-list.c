@@ -152,6 +152,9 @@ print_details (const RkState *state, const RkJob *job, const RkStep *step)
   g_autofree char *reset = job->window_ends_at != 0
                                ? rk_time_format_full (job->window_ends_at, state->now, state->zone)
                                : NULL;
+  g_autofree char *used =
+      job->quota_used > 0 ? g_strdup_printf (_ ("%.0f%% of a five-hour window"), job->quota_used)
+                          : NULL;
 
   rk_print_heading (heading);
   add_field (table, _ ("State"), rk_job_state_label (job->state));
@@ -164,6 +167,7 @@ print_details (const RkState *state, const RkJob *job, const RkStep *step)
   rk_table_add_note (table, terms);
   add_field (table, _ ("Fallback"), job->fallback_model);
   add_field (table, _ ("Legs used"), legs);
+  add_field (table, _ ("Quota used"), used);
   rk_table_print (table);
 }
 
@@ -194,6 +198,8 @@ run_show (RkCli *cli, GError **error)
       print_details (view->state, job, step);
       print_section (_ ("Text"), job->text);
       print_section (_ ("Last reply"), job->reply);
+      print_section (_ ("Files changed"), job->files);
+      print_section (_ ("Commits"), job->commits);
       rk_print_heading (_ ("Log"));
     }
   return show_log (cli, job->id, ENTRIES_SHOWN, "  ", error);

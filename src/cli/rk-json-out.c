@@ -19,6 +19,14 @@ put_window (JsonBuilder *json, const RkWindow *window)
   json_builder_end_object (json);
 }
 
+static void
+put_lines (JsonBuilder *json, const char *name, const char *text)
+{
+  g_auto (GStrv) lines = g_strsplit (text != NULL ? text : "", "\n", -1);
+
+  rk_put_texts (json, name, lines);
+}
+
 void
 rk_put_text (JsonBuilder *json, const char *name, const char *text)
 {
@@ -115,7 +123,15 @@ rk_put_job (JsonBuilder *json, const char *name, const RkState *state, const RkJ
   rk_put_time (json, "created_at", job->created_at);
   rk_put_time (json, "started_at", job->started_at);
   rk_put_time (json, "finished_at", job->finished_at);
-  rk_put_time (json, "resets_at", step != NULL ? step->window_ends_at : job->window_ends_at);
+  rk_put_time (json, "resets_at",
+               step != NULL && job->kind == RK_JOB_PREHEAT ? step->window_ends_at
+                                                           : job->window_ends_at);
+  if (job->quota_used > 0)
+    rk_put_number (json, "quota_used", (gint64) (job->quota_used + 0.5));
+  else
+    rk_put_text (json, "quota_used", NULL);
+  put_lines (json, "files", job->files);
+  put_lines (json, "commits", job->commits);
   rk_put_text (json, "activity", job->activity);
   rk_put_text (json, "text", job->text);
   rk_put_text (json, "reply", job->reply);

@@ -32,7 +32,8 @@ rk_job_free (RkJob *job)
     job->id,        job->account,      job->text,   job->named_mode,     job->fallback_model,
     job->session,   job->transcript,   job->title,  job->folder,         job->model,
     job->effort,    job->session_mode, job->detail, job->setback_detail, job->run,
-    job->sent_text, job->activity,     job->reply,  job->denied
+    job->sent_text, job->activity,     job->reply,  job->denied,         job->base_commit,
+    job->files,     job->commits
   };
 
   for (gsize i = 0; i < G_N_ELEMENTS (texts); i++)

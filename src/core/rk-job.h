@@ -66,12 +66,16 @@ typedef struct
   RkReason stop;     /* why the user wants it stopped */
   char *sent_text;   /* stored before it is sent */
   gint64 sent_offset;
+  char *base_commit; /* what the folder had checked out when it was sent */
   char *activity;
 
   /* The result. */
   char *reply;
-  char *denied; /* tools, over all legs */
-  RkTime window_ends_at;
+  char *denied;          /* tools, over all legs */
+  char *files;           /* that the agent's editing tools changed, one a line */
+  char *commits;         /* made in the folder during its runs, "hash subject" a line */
+  double quota_used;     /* points of the five-hour window, or 0 if that is not known */
+  RkTime window_ends_at; /* of the five-hour window that it opened, met or last ran in */
   RkTime finished_at;
 } RkJob;
 

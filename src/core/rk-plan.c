@@ -357,7 +357,7 @@ plan_ping (Planner *self, RkStep *step)
     }
   else if (barrier != NULL && rk_window_end (barrier) > deadline)
     step->reason = RK_REASON_WEEK_SPENT;
-  else if (window == NULL && quota->read_at != 0)
+  else if (rk_quota_lacks_five_hours (quota))
     step->reason = RK_REASON_NO_WINDOW;
   else
     step->starts = !hold_for_lane (self, step) && !hold_for_quota (self, step);

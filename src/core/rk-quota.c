@@ -73,6 +73,12 @@ rk_quota_find (const RkQuota *quota, RkLimitKind kind, const char *model)
   return NULL;
 }
 
+gboolean
+rk_quota_lacks_five_hours (const RkQuota *quota)
+{
+  return quota->read_at != 0 && rk_quota_find (quota, RK_LIMIT_FIVE_HOUR, NULL) == NULL;
+}
+
 void
 rk_quota_take_reading (RkQuota *quota, const RkQuota *reading, RkTime at)
 {

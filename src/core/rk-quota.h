@@ -74,6 +74,8 @@ RkTime rk_window_end (const RkWindow *window);
 void rk_quota_init (RkQuota *quota);
 void rk_quota_clear (RkQuota *quota);
 const RkWindow *rk_quota_find (const RkQuota *quota, RkLimitKind kind, const char *model);
+/* Whether a reading has shown that the plan has no five-hour window. */
+gboolean rk_quota_lacks_five_hours (const RkQuota *quota);
 
 /* Takes in a complete reading, except where a run or a limit knows better. */
 void rk_quota_take_reading (RkQuota *quota, const RkQuota *reading, RkTime at);

@@ -34,6 +34,23 @@ rk_text_take (char **field, char *text)
   *field = text;
 }
 
+void
+rk_text_add_items (char **list, const char *items, const char *separator)
+{
+  g_auto (GStrv) more = g_strsplit (items != NULL ? items : "", separator, -1);
+
+  for (char **item = more; *item != NULL; item++)
+    {
+      g_auto (GStrv) known = g_strsplit (*list != NULL ? *list : "", separator, -1);
+
+      if (g_strv_length (known) >= RK_LIST_LIMIT)
+        return;
+      if (**item != '\0' && !g_strv_contains ((const char *const *) known, *item))
+        rk_text_take (list, *list != NULL ? g_strconcat (*list, separator, *item, NULL)
+                                          : g_strdup (*item));
+    }
+}
+
 gboolean
 rk_text_is_empty (const char *text)
 {

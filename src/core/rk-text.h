@@ -3,11 +3,15 @@
 #include <glib.h>
 
 #define RK_MESSAGE_LIMIT ((gsize) 1024 * 1024)
+#define RK_LIST_LIMIT 200
 
 /* Replaces *@field with a copy of @text, which may be NULL or the old value. */
 void rk_text_set (char **field, const char *text);
 /* The same, but takes @text over. */
 void rk_text_take (char **field, char *text);
+
+/* Adds to @list those of @items that it lacks, until it has RK_LIST_LIMIT. Either may be NULL. */
+void rk_text_add_items (char **list, const char *items, const char *separator);
 
 gboolean rk_text_is_empty (const char *text);
 gboolean rk_text_contains_folded (const char *text, const char *part);

@@ -121,7 +121,7 @@ follow_plan (Pass *pass, const RkPlan *plan)
       if (step->job == NULL || step->job->state == RK_JOB_RUNNING)
         continue;
       told_at = step->job->told_at;
-      if (ends)
+      if (ends && step->kind == RK_JOB_PREHEAT)
         step->job->window_ends_at = step->window_ends_at;
       if (step->starts && (pass->duties & START_WORK))
         claim_job (pass, step->job);

@@ -2,6 +2,8 @@
 
 #include "agents/rk-program.h"
 #include "core/rk-text.h"
+#include "engine/rk-commits.h"
+#include "engine/rk-look.h"
 #include "engine/rk-review.h"
 #include "engine/rk-settle.h"
 #include "platform/rk-lock.h"
@@ -34,6 +36,7 @@ typedef struct
   RkAttempt attempt;
   RkQuota report; /* what the run has reported and the store does not have yet */
   gboolean has_report;
+  RkWindow window; /* the five-hour one, as last known */
   gboolean guards_credits;
   gboolean was_stopped;
   char *model;
@@ -149,13 +152,19 @@ static void
 write_intent (Runner *self)
 {
   RkJob *job = self->job;
+  const RkWindow *window = rk_quota_find (&self->account->quota, RK_LIMIT_FIVE_HOUR, NULL);
 
+  if (window != NULL)
+    self->attempt.earlier_reset = window->resets_at;
+  if (window != NULL && self->account->look == RK_LOOK_READ)
+    self->window = *window;
   if (job->kind != RK_JOB_PREHEAT)
     {
       rk_text_set (&job->sent_text, job->delivered ? rk_settings_get (&self->state->settings,
                                                                       RK_SETTING_CONTINUE_PROMPT)
                                                    : job->text);
       job->sent_offset = self->session != NULL ? self->session->length : 0;
+      rk_text_take (&job->base_commit, rk_commits_get_head (job->folder));
       self->model = g_strdup (rk_state_choose_model (self->state, job));
       if (g_strcmp0 (self->model, job->model) != 0)
         rk_engine_log (self->engine, job, RK_REASON_FALLBACK, self->model, 0);
@@ -214,18 +223,32 @@ prepare (Runner *self)
   return look_again (self, FALSE);
 }
 
+/* Use by other sessions in the same minutes cannot be told from the run's own. */
+static void
+count_use (Runner *self, const RkQuota *quota)
+{
+  const RkWindow *window = rk_quota_find (quota, RK_LIMIT_FIVE_HOUR, NULL);
+  gboolean is_same;
+
+  if (window == NULL || window->resets_at == 0)
+    return;
+  is_same = ABS (window->resets_at - self->window.resets_at) <= 1;
+  if (self->window.kind == RK_LIMIT_FIVE_HOUR)
+    self->attempt.quota_used += MAX (0, window->used - (is_same ? self->window.used : 0));
+  self->window = *window;
+  self->attempt.reset = window->resets_at;
+}
+
 static gboolean
 quota_reported_cb (const RkQuota *report, gboolean is_billed, gpointer data)
 {
   Runner *self = data;
-  const RkWindow *window = rk_quota_find (report, RK_LIMIT_FIVE_HOUR, NULL);
   int ceiling = rk_settings_get_number (&self->state->settings, RK_SETTING_CREDIT_CEILING);
 
   rk_quota_take_report (&self->report, report, rk_time_now ());
   self->has_report = TRUE;
   self->attempt.was_billed |= is_billed;
-  if (window != NULL)
-    self->attempt.reset = window->resets_at;
+  count_use (self, report);
 
   self->guards_credits |= report->credits == RK_CREDITS_ON && !self->job->allow_paid;
   if (!self->guards_credits || self->job->kind == RK_JOB_PREHEAT)
@@ -275,6 +298,7 @@ add_transcript (Runner *self)
   outcome->recorded = recorded.recorded;
   outcome->length = recorded.length;
   outcome->replied |= recorded.replied;
+  rk_text_add_items (&outcome->files, recorded.files, "\n");
   if (outcome->ending == RK_ENDING_CUT_OFF && recorded.ending == RK_ENDING_FINISHED
       && !outcome->has_background_work)
     outcome->ending = RK_ENDING_FINISHED;
@@ -284,7 +308,6 @@ static void
 run_headless (Runner *self, const char *folder)
 {
   const RkJob *job = self->job;
-  const RkWindow *window = rk_quota_find (&self->account->quota, RK_LIMIT_FIVE_HOUR, NULL);
   /* Copies, because each pulse replaces the job with a fresh one. */
   g_autofree char *session = g_strdup (job->session);
   g_autofree char *effort = g_strdup (job->effort);
@@ -302,7 +325,6 @@ run_headless (Runner *self, const char *folder)
                 .on_pulse = pulse_cb,
                 .data = self };
 
-  self->attempt.earlier_reset = window != NULL ? window->resets_at : 0;
   self->program->agent->run (self->program, &run, &self->outcome);
 
   if (self->outcome.ending == RK_ENDING_CUT_OFF || self->was_stopped || self->attempt.met_ceiling)
@@ -369,6 +391,9 @@ hand_over (Runner *self)
   if (!self->program->agent->hand_over (&self->session->client, self->job->sent_text, &error))
     return give_back (self, RK_REASON_NO_INBOX, error->message);
   follow_client (self);
+  /* A client reports nothing to us, so only a reading shows what its turn has used. */
+  if (self->outcome.ending == RK_ENDING_FINISHED)
+    rk_look (self->engine, self->account->name, NULL, NULL, NULL);
   /* The prompt stays on record as sent, and reviews watch for what becomes of it. */
   return (self->outcome.recorded && !rk_process_is_ending ())
          || give_back (self, RK_REASON_NONE, NULL);
@@ -391,6 +416,8 @@ attempt (Runner *self)
 
   if (begin (self))
     {
+      if (self->job->route == RK_ROUTE_INBOX && self->outcome.ending == RK_ENDING_FINISHED)
+        count_use (self, &self->account->quota);
       rk_settle (self->engine, self->state, self->job, &self->attempt);
       commit (self);
     }

@@ -1,6 +1,7 @@
 #include "engine/rk-settle.h"
 
 #include "core/rk-text.h"
+#include "engine/rk-commits.h"
 #include "platform/rk-lock.h"
 #include "platform/rk-process.h"
 
@@ -179,6 +180,24 @@ settle_ending (RkEngine *engine, RkState *state, RkJob *job, const RkAttempt *at
     }
 }
 
+static void
+take_results (RkJob *job, const RkAttempt *attempt)
+{
+  const RkOutcome *outcome = attempt->outcome;
+  g_autofree char *commits =
+      outcome->replied ? rk_commits_list (job->folder, job->base_commit, job->started_at) : NULL;
+
+  rk_tools_add (&job->denied, outcome->denied);
+  rk_text_add_items (&job->files, outcome->files, "\n");
+  rk_text_add_items (&job->commits, commits, "\n");
+  if (outcome->reply != NULL)
+    rk_text_set (&job->reply, outcome->reply);
+  if (outcome->replied)
+    job->quota_used += attempt->quota_used;
+  if (outcome->replied && attempt->reset != 0)
+    job->window_ends_at = attempt->reset;
+}
+
 /* Returns FALSE if the user has ended the job. */
 static gboolean
 end_run (RkEngine *engine, RkJob *job)
@@ -250,9 +269,8 @@ rk_settle (RkEngine *engine, RkState *state, RkJob *job, const RkAttempt *attemp
     rk_text_take (&job->session, g_uuid_string_random ());
   job->mark = MAX (outcome->length, job->sent_offset);
   g_clear_pointer (&job->sent_text, g_free);
-  rk_tools_add (&job->denied, outcome->denied);
-  if (outcome->reply != NULL && job->kind != RK_JOB_PREHEAT)
-    rk_text_set (&job->reply, outcome->reply);
+  if (job->kind != RK_JOB_PREHEAT)
+    take_results (job, attempt);
   if (outcome->replied || rk_reason_state (job->told) != RK_JOB_NEEDS_YOU)
     job->told = RK_REASON_NONE;
   if (attempt->was_billed && !job->allow_paid)

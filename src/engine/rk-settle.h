@@ -11,7 +11,8 @@ typedef struct
   const RkOutcome *outcome;
   gboolean met_ceiling; /* It was stopped so that no credits would be spent. */
   gboolean was_billed;
-  /* For a ping: the five-hour reset that the server reported, and the one known before. */
+  double quota_used;
+  /* The five-hour reset that the server reported, and the one known before. */
   RkTime reset;
   RkTime earlier_reset;
 } RkAttempt;

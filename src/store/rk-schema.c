@@ -42,7 +42,8 @@ const char *const rk_migrations[] = {
   "  legs_used INTEGER, retries INTEGER, delivered INTEGER, mark INTEGER,"
   "  setback TEXT, setback_detail TEXT, setback_since INTEGER, retry_at INTEGER,"
   "  run TEXT, started_at INTEGER, attached INTEGER, stop TEXT, sent_offset INTEGER,"
-  "  activity TEXT, denied TEXT, window_ends_at INTEGER, text TEXT, sent_text TEXT, reply TEXT);"
+  "  activity TEXT, denied TEXT, window_ends_at INTEGER, quota_used REAL, base_commit TEXT,"
+  "  files TEXT, commits TEXT, text TEXT, sent_text TEXT, reply TEXT);"
   "CREATE INDEX jobs_by_end ON jobs (finished_at, position);"
 
   "CREATE TABLE log ("
@@ -138,9 +139,13 @@ static const RkColumn job_columns[] = {
   COLUMN (RkJob, stop, REASON),
   COLUMN (RkJob, sent_text, TEXT),
   COLUMN (RkJob, sent_offset, INT64),
+  COLUMN (RkJob, base_commit, TEXT),
   COLUMN (RkJob, activity, TEXT),
   COLUMN (RkJob, reply, TEXT),
   COLUMN (RkJob, denied, TEXT),
+  COLUMN (RkJob, files, TEXT),
+  COLUMN (RkJob, commits, TEXT),
+  COLUMN (RkJob, quota_used, DOUBLE),
   COLUMN (RkJob, window_ends_at, INT64),
   COLUMN (RkJob, finished_at, INT64),
 };

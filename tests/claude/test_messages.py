@@ -1,6 +1,7 @@
 """Messages, and each way that a run can end."""
 
 import json
+import subprocess
 import time
 
 import pytest
@@ -58,6 +59,37 @@ def test_a_message_that_the_limit_cuts_off_continues_as_a_resume(world, claude):
 
     assert world.wait_for_job(job, 120, state="done")["legs_used"] == 2
     assert [text[:9] for text in claude.prompts()] == ["first tas", "long task", "You were "]
+
+
+def test_a_job_shows_its_files_commits_and_quota(world, claude):
+    git = "git -c user.name=A -c user.email=a@example.com"
+    subprocess.run(
+        f"git init -q && {git} commit -q --allow-empty -m before",
+        shell=True,
+        check=True,
+        cwd=world.project,
+        env=world.env,
+    )
+    claude.settings(permissions={"allow": ["Bash", "Write", "Edit"]})
+    claude.say("first task")
+    window_end = claude.mock(used_5h=0.2, climb=0.03)["window_end"]
+    target = world.project / "notes.txt"
+    calls = {
+        "Write": {"file_path": str(target), "content": "x"},
+        "Edit": {"file_path": str(world.project / "missing"), "old_string": "a", "new_string": "b"},
+        "Bash": {"command": f"git add . && {git} commit -m 'Add the notes'"},
+    }
+    jobs = [world.queue("add", "-m", f"MOCK_TOOL {n} {json.dumps(c)}") for n, c in calls.items()]
+
+    world.run("tick")
+
+    wrote, failed, committed = map(world.job, jobs)
+    assert (wrote["files"], wrote["commits"], wrote["quota_used"]) == ([str(target)], [], 6)
+    assert epoch(wrote["resets_at"]) == window_end
+    assert (failed["files"], failed["quota_used"]) == ([], 6)
+    assert [line.split(" ", 1)[1] for line in committed["commits"]] == ["Add the notes"]
+    assert str(target) in world.run("show", jobs[0]).stdout.partition("Files changed")[2]
+    assert "6% of a five-hour window" in world.run("show", jobs[2]).stdout
 
 
 def test_denied_tools_end_as_blocked_whatever_the_settings_allow(world, claude):

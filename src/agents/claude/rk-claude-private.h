@@ -29,6 +29,8 @@ RkLimit rk_claude_get_limit (JsonObject *record);
 RkLimit rk_claude_get_claim (JsonObject *info);
 /* Brings @outcome up to date with a reply or an error. */
 void rk_claude_take_answer (JsonObject *record, RkTurn turn, RkOutcome *outcome);
+/* Adds to @outcome each file that a tool has changed. @pending maps calls' ids to their paths. */
+void rk_claude_take_changes (JsonObject *record, GHashTable *pending, RkOutcome *outcome);
 
 /* rk-claude-transcript.c */
 

@@ -204,3 +204,26 @@ rk_claude_take_answer (JsonObject *record, RkTurn turn, RkOutcome *outcome)
   if (*text != '\0')
     rk_text_set (&outcome->reply, text);
 }
+
+void
+rk_claude_take_changes (JsonObject *record, GHashTable *pending, RkOutcome *outcome)
+{
+  static const char *const editors[] = { "Write", "Edit", "MultiEdit", "NotebookEdit", NULL };
+  JsonArray *blocks = rk_json_array (record, "message.content");
+
+  for (guint i = 0; i < rk_json_length (blocks); i++)
+    {
+      JsonObject *block = rk_json_element (blocks, i);
+      const char *call = rk_json_string (block, "id");
+      const char *tool = rk_json_string (block, "name");
+      const char *answered = rk_json_string (block, "tool_use_id");
+      const char *path = rk_json_string (block, "input.file_path");
+
+      if (call != NULL && tool != NULL && g_strv_contains (editors, tool))
+        g_hash_table_insert (
+            pending, g_strdup (call),
+            g_strdup (path != NULL ? path : rk_json_string (block, "input.notebook_path")));
+      else if (answered != NULL && !rk_json_flag (block, "is_error"))
+        rk_outcome_add_file (outcome, g_hash_table_lookup (pending, answered));
+    }
+}

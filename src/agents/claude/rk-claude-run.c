@@ -12,6 +12,7 @@ typedef struct
 {
   const RkRun *run;
   RkOutcome *outcome;
+  GHashTable *changes;
   gboolean has_begun;
   gboolean bills_key;
   int n_background_tasks;
@@ -120,6 +121,8 @@ take_line (const char *line, gsize length, gpointer data)
 
   if (rk_json_is (event, "type", "rate_limit_event"))
     return take_quota (stream, rk_json_object (event, "rate_limit_info"));
+  /* Unlike the transcript, this has the calls of sub-agents too. */
+  rk_claude_take_changes (event, stream->changes, outcome);
   stream->n_background_tasks += rk_json_is (event, "subtype", "task_started")
                                 - rk_json_is (event, "subtype", "task_notification");
   if (rk_json_is (event, "type", "result"))
@@ -165,7 +168,8 @@ rk_claude_run (const RkProgram *program, const RkRun *run, RkOutcome *outcome)
                                : g_strconcat (*run->prompt == '/' ? " " : "", run->prompt, NULL);
   g_auto (RkChildResult) result = { 0 };
   g_autoptr (GError) error = NULL;
-  Stream stream = { .run = run, .outcome = outcome };
+  g_autoptr (GHashTable) changes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  Stream stream = { .run = run, .outcome = outcome, .changes = changes };
   RkChild child = { .argv = (const char *const *) argv,
                     .folder = run->folder,
                     .input = input,

@@ -11,6 +11,7 @@ typedef struct
   RkOutcome *outcome;
   const char *wanted; /* the prompt's start, or NULL */
   GHashTable *tools;  /* call id → tool name */
+  GHashTable *changes;
 } Trace;
 
 /* The client wraps a message that it is handed, and defuses what looks like markup in it. */
@@ -63,6 +64,7 @@ note_tools (Trace *trace, JsonObject *record)
   JsonArray *blocks = rk_json_array (record, "message.content");
   gboolean is_denial = rk_json_is (record, "permissionDecision.decision", "reject");
 
+  rk_claude_take_changes (record, trace->changes, trace->outcome);
   for (guint i = 0; i < rk_json_length (blocks); i++)
     {
       JsonObject *block = rk_json_element (blocks, i);
@@ -133,11 +135,12 @@ rk_claude_trace (const char *transcript, gint64 offset, const char *prompt, RkOu
   g_autoptr (GFileInputStream) file =
       rk_line_file_open (transcript, &outcome->length, &modified_at);
   g_autoptr (GHashTable) tools = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  g_autoptr (GHashTable) changes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   g_autofree char *wanted =
       prompt != NULL
           ? g_strchomp (g_strndup (prompt + strspn (prompt, " \t\n\r\f\v"), COMPARED_LENGTH))
           : NULL;
-  Trace trace = { .outcome = outcome, .wanted = wanted, .tools = tools };
+  Trace trace = { .outcome = outcome, .wanted = wanted, .tools = tools, .changes = changes };
 
   /* In a file that was cut short, the prompt may lie anywhere. */
   if (file != NULL)

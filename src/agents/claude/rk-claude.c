@@ -1,10 +1,10 @@
 #include "agents/claude/rk-claude.h"
 
 #include "agents/claude/rk-claude-private.h"
+#include "agents/rk-transcripts.h"
 #include "core/rk-text.h"
 
 #include <gio/gio.h>
-#include <glib/gstdio.h>
 
 #define BASE_URL "ANTHROPIC_BASE_URL"
 #define TOKEN "CLAUDE_CODE_OAUTH_TOKEN"
@@ -100,43 +100,57 @@ find_mode (const char *typed)
 }
 
 static void
-add_transcripts (GPtrArray *paths, const char *project, const char *prefix, RkTime since)
+add_transcripts (GArray *transcripts, const char *project, const char *prefix, RkTime since)
 {
   g_autoptr (GDir) files = g_dir_open (project, 0, NULL);
 
   for (const char *name; files != NULL && (name = g_dir_read_name (files)) != NULL;)
-    {
-      g_autofree char *path = NULL;
-      GStatBuf status;
-
-      if (!g_str_has_prefix (name, prefix) || !g_str_has_suffix (name, SUFFIX)
-          || !g_ascii_isalnum (*name) || g_str_has_prefix (name, "agent-"))
-        continue;
-      path = g_build_filename (project, name, NULL);
-      if (g_stat (path, &status) == 0 && status.st_mtime >= since)
-        g_ptr_array_add (paths, g_steal_pointer (&path));
-    }
+    if (g_str_has_prefix (name, prefix) && g_str_has_suffix (name, SUFFIX)
+        && g_ascii_isalnum (*name) && !g_str_has_prefix (name, "agent-"))
+      rk_transcripts_add (transcripts, project, name, since);
 }
 
-static GPtrArray *
-list_sessions (const RkAccount *account, const char *prefix, RkTime since)
+static GArray *
+find_transcripts (const RkAccount *account, const char *prefix, RkTime since)
 {
   g_autofree char *root = g_build_filename (account->folder, "projects", NULL);
   g_autoptr (GDir) projects = g_dir_open (root, 0, NULL);
-  g_autoptr (GPtrArray) paths = g_ptr_array_new_with_free_func (g_free);
-  g_autoptr (GPtrArray) clients = rk_claude_list_clients (account);
-  GPtrArray *sessions = g_ptr_array_new_with_free_func ((GDestroyNotify) rk_session_free);
+  GArray *transcripts = rk_transcripts_new ();
 
   for (const char *name; projects != NULL && (name = g_dir_read_name (projects)) != NULL;)
     {
       g_autofree char *project = g_build_filename (root, name, NULL);
 
-      add_transcripts (paths, project, prefix, since);
+      add_transcripts (transcripts, project, prefix, since);
     }
+  return transcripts;
+}
 
-  for (guint i = 0; i < paths->len; i++)
+static GStrv
+list_session_folders (const RkAccount *account)
+{
+  g_autoptr (GArray) transcripts = find_transcripts (account, "", 0);
+  g_autofree char *root = g_build_filename (account->folder, "projects", NULL);
+  g_autofree char *registry = g_build_filename (account->folder, "sessions", NULL);
+  g_autoptr (GDir) projects = g_dir_open (root, 0, NULL);
+
+  /* A new project's folder is made before its first transcript. */
+  for (const char *name; projects != NULL && (name = g_dir_read_name (projects)) != NULL;)
+    rk_transcripts_add (transcripts, root, name, 0);
+  return rk_transcripts_list_folders (transcripts, (const char *[]){ root, registry, NULL });
+}
+
+static GPtrArray *
+list_sessions (const RkAccount *account, const char *prefix, RkTime since)
+{
+  g_autoptr (GArray) transcripts = find_transcripts (account, prefix, since);
+  g_autoptr (GPtrArray) clients = rk_claude_list_clients (account);
+  GPtrArray *sessions = g_ptr_array_new_with_free_func ((GDestroyNotify) rk_session_free);
+
+  for (guint i = 0; i < transcripts->len; i++)
     {
-      RkSession *session = rk_claude_read_transcript (paths->pdata[i]);
+      RkSession *session =
+          rk_claude_read_transcript (g_array_index (transcripts, RkTranscript, i).path);
 
       if (session == NULL)
         continue;
@@ -183,6 +197,7 @@ const RkAgent rk_claude_agent = {
   .find_mode = find_mode,
   .list_sessions = list_sessions,
   .read_session = read_session,
+  .list_session_folders = list_session_folders,
   .trace = rk_claude_trace,
   .inspect = rk_claude_inspect,
   .run = rk_claude_run,

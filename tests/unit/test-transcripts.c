@@ -1,0 +1,75 @@
+#include "agents/rk-agent.h"
+
+#include <glib/gstdio.h>
+#include <utime.h>
+
+static RkAccount *
+make_account (const char *agent)
+{
+  RkAccount *account = rk_account_new ();
+
+  account->agent = g_strdup (agent);
+  account->folder = g_build_filename (g_get_home_dir (), agent, NULL);
+  g_mkdir_with_parents (g_get_home_dir (), 0700);
+  return account;
+}
+
+/* Returns its folder, which is left looking older than any transcript. */
+static char *
+write_transcript (const RkAccount *account, const char *name, RkTime at)
+{
+  g_autofree char *path = g_build_filename (account->folder, name, NULL);
+  char *folder = g_path_get_dirname (path);
+
+  g_mkdir_with_parents (folder, 0700);
+  g_assert_true (g_file_set_contents (path, "", 0, NULL));
+  g_utime (path, &(struct utimbuf){ at, at });
+  g_utime (folder, &(struct utimbuf){ 1, 1 });
+  return folder;
+}
+
+static void
+test_missing_folders_are_watched_from_above (void)
+{
+  for (const RkAgent *const *agent = rk_agents; *agent != NULL; agent++)
+    {
+      g_autoptr (RkAccount) account = make_account ((*agent)->name);
+      g_auto (GStrv) folders = (*agent)->list_session_folders (account);
+
+      g_assert_cmpstrv (folders, ((const char *[]){ g_get_home_dir (), NULL }));
+    }
+}
+
+static void
+test_the_latest_projects_are_watched (void)
+{
+  g_autoptr (RkAccount) account = make_account ("claude");
+  g_autofree char *oldest = write_transcript (account, "projects/old/a.jsonl", 10);
+  g_autofree char *newest = write_transcript (account, "projects/new/a.jsonl", 1000);
+  g_autofree char *registry = write_transcript (account, "sessions/1.json", 10);
+  g_autofree char *root = g_path_get_dirname (newest);
+  g_auto (GStrv) folders = NULL;
+
+  for (int i = 0; i < 100; i++)
+    {
+      g_autofree char *name = g_strdup_printf ("projects/%d/a.jsonl", i);
+
+      g_free (write_transcript (account, name, 100 + i));
+    }
+  folders = rk_agent_of (account)->list_session_folders (account);
+
+  g_assert_cmpint (g_strv_length (folders), ==, 64);
+  g_assert_cmpstr (folders[0], ==, root);
+  g_assert_cmpstr (folders[1], ==, registry);
+  g_assert_cmpstr (folders[2], ==, newest);
+  g_assert_false (g_strv_contains ((const char *const *) folders, oldest));
+}
+
+int
+main (int argc, char **argv)
+{
+  g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
+  g_test_add_func ("/transcripts/missing-folders", test_missing_folders_are_watched_from_above);
+  g_test_add_func ("/transcripts/latest-projects", test_the_latest_projects_are_watched);
+  return g_test_run ();
+}
