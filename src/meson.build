@@ -65,6 +65,7 @@ linux_sources = files(
   'platform/linux/rk-cron.c',
   'platform/linux/rk-deadline.c',
   'platform/linux/rk-lock.c',
+  'platform/linux/rk-notify-relay.c',
   'platform/linux/rk-notify.c',
   'platform/linux/rk-path.c',
   'platform/linux/rk-power.c',

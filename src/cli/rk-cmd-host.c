@@ -1,5 +1,6 @@
 #include "cli/rk-cli.h"
 #include "cli/rk-print.h"
+#include "engine/rk-announce.h"
 #include "engine/rk-host.h"
 
 #include <glib/gi18n.h>
@@ -65,10 +66,19 @@ run_tick (RkCli *cli, GError **error)
 static gboolean
 run_work (RkCli *cli, GError **error)
 {
+  gboolean announces = g_str_equal (cli->arguments[0], "announce");
+  gboolean succeeded;
+
   /* What a worker stores is untranslated. Only notifications are for the user's eyes. */
-  if (!g_str_equal (cli->arguments[0], "announce"))
+  if (!announces)
     setlocale (LC_MESSAGES, "C");
-  return rk_dispatch_work (cli->engine, cli->arguments, error);
+  succeeded = rk_dispatch_work (cli->engine, cli->arguments, error);
+  if (announces)
+    {
+      g_clear_pointer (&cli->engine, rk_engine_close);
+      rk_announce_linger ();
+    }
+  return succeeded;
 }
 
 const RkCommand rk_serve_command = {

@@ -2,6 +2,7 @@
 
 #include "core/rk-text.h"
 #include "platform/rk-notify.h"
+#include "platform/rk-process.h"
 
 #define MOST_AT_ONCE 5
 #define TITLE_COLUMNS 50
@@ -26,28 +27,63 @@ is_superseded (GPtrArray *entries, guint index)
   return index + MOST_AT_ONCE < entries->len;
 }
 
+/* Shared by the entries of which only the latest needs to stay on the desktop. */
+static char *
+name_topic (RkEngine *engine, const RkLogEntry *entry)
+{
+  if (entry->reason == RK_REASON_BILLED)
+    return g_uuid_string_random ();
+  if (entry->job == NULL || entry->reason == RK_REASON_MISSED)
+    return g_build_filename (engine->home, rk_reason_code (entry->reason), NULL);
+  return g_build_filename (engine->home, entry->job, NULL);
+}
+
+/* @target is a home and, if there is one, a job. */
+static void
+open_window (const char *const *target, char **environment)
+{
+  g_autofree char *window = rk_process_get_window_program ();
+  g_autoptr (GError) error = NULL;
+
+  /* The store may have been purged since, or have been a rehearsal's. */
+  if (target[0] == NULL || !rk_store_exists (target[0]))
+    return;
+  if (!rk_process_launch ((const char *[]){ window, "--home", target[0],
+                                            target[1] != NULL ? "--job" : NULL, target[1], NULL },
+                          environment, &error))
+    g_warning ("%s", error->message);
+}
+
 static gboolean
 show (RkEngine *engine, const RkLogEntry *entry, GError **error)
 {
   g_autoptr (RkJob) job =
       entry->job != NULL ? rk_store_find_job (engine->store, entry->job, NULL) : NULL;
-  g_autofree char *title =
-      job != NULL ? rk_job_summary (job, TITLE_COLUMNS) : g_strdup ("Rekindle");
+  g_autofree char *title = job != NULL ? rk_job_summary (job, TITLE_COLUMNS) : NULL;
   g_autofree char *event = rk_reason_describe (entry->reason, entry->detail);
   g_autofree char *more = rk_reason_cure (entry->reason, entry->detail);
   g_autofree char *first_line = rk_text_summary (event, BODY_COLUMNS);
   g_autofree char *second_line = NULL;
   g_autofree char *body = NULL;
+  g_autofree char *window = rk_process_get_window_program ();
+  g_autofree char *topic = name_topic (engine, entry);
+  const char *target[] = { engine->home, entry->job, NULL };
+  RkNotice notice = {
+    .title = rk_text_is_empty (title) ? "Rekindle" : title,
+    .is_urgent =
+        rk_reason_state (entry->reason) == RK_JOB_NEEDS_YOU || entry->reason == RK_REASON_BILLED,
+    .target = g_file_test (window, G_FILE_TEST_IS_EXECUTABLE) ? target : NULL,
+    .topic = topic,
+    /* Two workers may overtake each other. Numbers start anew with a store, but so do jobs. */
+    .order = entry->job != NULL && entry->reason != RK_REASON_MISSED ? entry->number : 0,
+  };
 
   if (entry->reason == RK_REASON_FINISHED && job != NULL)
     rk_text_set (&more, job->reply);
   if (more != NULL)
     second_line = rk_text_summary (more, BODY_COLUMNS);
-  body = g_strjoin ("\n", first_line, second_line, NULL);
-  return rk_notify_show (title, body,
-                         rk_reason_state (entry->reason) == RK_JOB_NEEDS_YOU
-                             || entry->reason == RK_REASON_BILLED,
-                         error);
+  notice.body = body = g_strjoin ("\n", first_line, second_line, NULL);
+  return rk_notify_show (&notice, error);
 }
 
 /* Once is enough on a machine that has no desktop. */
@@ -80,4 +116,10 @@ rk_announce (RkEngine *engine, GError **error)
     if (!is_superseded (entries, i))
       show (engine, entries->pdata[i], &failure);
   return log_failure (engine, failure, error);
+}
+
+void
+rk_announce_linger (void)
+{
+  rk_notify_await_clicks (open_window);
 }

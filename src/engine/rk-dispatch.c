@@ -64,6 +64,17 @@ launch (gpointer command, gpointer data)
     g_warning ("%s", error->message);
 }
 
+/* It may stay long after the host, but a scheduler that fails must not silence the news of that. */
+static void
+launch_announcer (RkEngine *engine)
+{
+  g_autofree char *failure = rk_alarm_get_failure (engine);
+  g_auto (GStrv) command = compose_command (engine, failure == NULL,
+                                            (const char *[]){ RK_WORK_COMMAND, "announce", NULL });
+
+  launch (command, NULL);
+}
+
 static void
 add_due_pings (Pass *pass, RkRule *rule)
 {
@@ -228,12 +239,7 @@ make_pass (RkEngine *engine, Duties duties, RkOutlook *outlook, GError **error)
     return FALSE;
 
   if (rk_store_has_unsent_log (engine->store))
-    {
-      g_auto (GStrv) command =
-          compose_command (engine, FALSE, (const char *[]){ RK_WORK_COMMAND, "announce", NULL });
-
-      launch (command, NULL);
-    }
+    launch_announcer (engine);
   return TRUE;
 }
 

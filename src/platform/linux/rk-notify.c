@@ -2,56 +2,202 @@
 
 #include "config.h"
 
+#include "core/rk-text.h"
+#include "platform/linux/rk-notify-relay.h"
+
+#include <glib/gi18n.h>
 #include <libnotify/notify.h>
 
-/* Returns whether a server answered. */
-static gboolean
-ask_server (gboolean *reads_markup)
+typedef struct
+{
+  gboolean answers;
+  gboolean reads_markup;
+  gboolean has_actions;
+} Server;
+
+/* A notification that a click may still come for. */
+typedef struct
+{
+  NotifyNotification *notification;
+  GStrv target;
+  gint64 order;
+  gboolean is_gone;
+} Kept;
+
+static GHashTable *kept_by_topic;
+static RkClickFunc click_func;
+
+static Server
+ask_server (void)
 {
   GList *capabilities =
       notify_is_initted () || notify_init ("Rekindle") ? notify_get_server_caps () : NULL;
-  gboolean answered = capabilities != NULL;
+  Server server = {
+    .answers = capabilities != NULL,
+    .reads_markup = g_list_find_custom (capabilities, "body-markup", (GCompareFunc) strcmp) != NULL,
+    .has_actions = g_list_find_custom (capabilities, "actions", (GCompareFunc) strcmp) != NULL,
+  };
 
-  *reads_markup = g_list_find_custom (capabilities, "body-markup", (GCompareFunc) strcmp) != NULL;
   g_list_free_full (capabilities, g_free);
-  return answered;
+  return server;
 }
 
-/* libnotify warns on stderr when there is no bus, which is a normal state for us. */
 static gboolean
-reach_bus (GError **error)
+has_display (void)
 {
-  g_autoptr (GDBusConnection) bus = g_bus_get_sync (G_BUS_TYPE_SESSION, NULL, error);
+  return !rk_text_is_empty (g_getenv ("WAYLAND_DISPLAY"))
+         || !rk_text_is_empty (g_getenv ("DISPLAY"));
+}
 
-  return bus != NULL;
+static NotifyNotification *
+new_notification (void)
+{
+  return notify_notification_new ("Rekindle", NULL, RK_APP_ID);
+}
+
+static gboolean
+present (NotifyNotification *notification, const RkNotice *notice, GError **error)
+{
+  g_autofree char *body = ask_server ().reads_markup ? g_markup_escape_text (notice->body, -1)
+                                                     : g_strdup (notice->body);
+
+  g_object_set (notification, "summary", notice->title, "body", body, NULL);
+  notify_notification_set_urgency (notification, notice->is_urgent ? NOTIFY_URGENCY_CRITICAL
+                                                                   : NOTIFY_URGENCY_NORMAL);
+  return notify_notification_show (notification, error);
+}
+
+static void
+clicked_cb (NotifyNotification *notification, char *action, gpointer data)
+{
+  static const char *const token_variables[] = { "XDG_ACTIVATION_TOKEN", "DESKTOP_STARTUP_ID" };
+  const char *token = notify_notification_get_activation_token (notification);
+  g_auto (GStrv) environment = g_get_environ ();
+  Kept *kept = data;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (token_variables); i++)
+    environment = token != NULL ? g_environ_setenv (environment, token_variables[i], token, TRUE)
+                                : g_environ_unsetenv (environment, token_variables[i]);
+  click_func ((const char *const *) kept->target, environment);
+
+  /* Not every server closes it by itself. */
+  notify_notification_close (notification, NULL);
+  kept->is_gone = TRUE;
+}
+
+/* libnotify uses the notification after its callbacks, so they only mark it. */
+static void
+closed_cb (Kept *kept)
+{
+  kept->is_gone = TRUE;
+}
+
+static gboolean
+is_gone (gpointer topic, gpointer kept, gpointer data)
+{
+  return ((Kept *) kept)->is_gone;
+}
+
+static gboolean
+is_any_shown (void)
+{
+  g_hash_table_foreach_remove (kept_by_topic, is_gone, NULL);
+  return g_hash_table_size (kept_by_topic) > 0;
+}
+
+static Kept *
+kept_new (void)
+{
+  Kept *kept = g_new0 (Kept, 1);
+
+  kept->notification = new_notification ();
+  /* GNOME Shell withdraws a notification that has this hint as soon as its sender exits. */
+  notify_notification_set_hint (kept->notification, "desktop-entry",
+                                g_variant_new_string (RK_APP_ID));
+  /* Translators: what a click on a notification does. */
+  notify_notification_add_action (kept->notification, "default", _ ("Open"), clicked_cb, kept,
+                                  NULL);
+  g_signal_connect_swapped (kept->notification, "closed", G_CALLBACK (closed_cb), kept);
+  return kept;
+}
+
+static void
+kept_free (gpointer data)
+{
+  Kept *kept = data;
+
+  g_object_unref (kept->notification);
+  g_strfreev (kept->target);
+  g_free (kept);
+}
+
+static gboolean
+show_and_keep (const RkNotice *notice, GError **error)
+{
+  Kept *kept;
+
+  if (kept_by_topic == NULL)
+    kept_by_topic = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, kept_free);
+  kept = g_hash_table_lookup (kept_by_topic, notice->topic);
+  if (kept != NULL && kept->order > notice->order)
+    return TRUE;
+  if (kept == NULL || kept->is_gone)
+    {
+      kept = kept_new ();
+      g_hash_table_replace (kept_by_topic, g_strdup (notice->topic), kept);
+    }
+
+  g_strfreev (kept->target);
+  kept->target = g_strdupv ((char **) notice->target);
+  kept->order = notice->order;
+  kept->is_gone = !present (kept->notification, notice, error);
+  return !kept->is_gone;
+}
+
+static void
+server_vanished_cb (GDBusConnection *bus, const char *name, gpointer data)
+{
+  g_hash_table_remove_all (kept_by_topic);
 }
 
 gboolean
-rk_notify_show (const char *title, const char *body, gboolean is_urgent, GError **error)
+rk_notify_show (const RkNotice *notice, GError **error)
 {
-  g_autofree char *text = NULL;
+  /* libnotify warns on stderr when there is no bus, which is a normal state for us. */
+  g_autoptr (GDBusConnection) bus = g_bus_get_sync (G_BUS_TYPE_SESSION, NULL, error);
   NotifyNotification *notification;
-  gboolean reads_markup;
   gboolean shown;
 
-  if (!reach_bus (error))
+  if (bus == NULL)
     return FALSE;
-  ask_server (&reads_markup);
-  text = reads_markup ? g_markup_escape_text (body, -1) : g_strdup (body);
+  if (ask_server ().has_actions && notice->target != NULL && has_display ())
+    return rk_notify_relay (bus, notice, show_and_keep, error);
 
-  notification = notify_notification_new (title, text, RK_APP_ID);
-  notify_notification_set_hint (notification, "desktop-entry", g_variant_new_string (RK_APP_ID));
-  notify_notification_set_urgency (notification,
-                                   is_urgent ? NOTIFY_URGENCY_CRITICAL : NOTIFY_URGENCY_NORMAL);
-  shown = notify_notification_show (notification, error);
+  notification = new_notification ();
+  shown = present (notification, notice, error);
   g_object_unref (notification);
   return shown;
+}
+
+void
+rk_notify_await_clicks (RkClickFunc func)
+{
+  guint watch;
+
+  if (kept_by_topic == NULL)
+    return;
+  click_func = func;
+  watch = g_bus_watch_name (G_BUS_TYPE_SESSION, "org.freedesktop.Notifications",
+                            G_BUS_NAME_WATCHER_FLAGS_NONE, NULL, server_vanished_cb, NULL, NULL);
+  while (is_any_shown ())
+    g_main_context_iteration (NULL, TRUE);
+  g_bus_unwatch_name (watch);
 }
 
 gboolean
 rk_notify_is_available (void)
 {
-  gboolean reads_markup;
+  g_autoptr (GDBusConnection) bus = g_bus_get_sync (G_BUS_TYPE_SESSION, NULL, NULL);
 
-  return reach_bus (NULL) && ask_server (&reads_markup);
+  return bus != NULL && ask_server ().answers;
 }
