@@ -1,7 +1,10 @@
+#include "agents/rk-program.h"
 #include "cli/rk-cli.h"
 #include "cli/rk-print.h"
+#include "core/rk-error.h"
 #include "core/rk-text.h"
 #include "engine/rk-configure.h"
+#include "platform/rk-process.h"
 
 #include <glib/gi18n.h>
 
@@ -97,6 +100,31 @@ list_accounts (RkCli *cli, GError **error)
 }
 
 static gboolean
+log_in (RkCli *cli, const char *name, GError **error)
+{
+  const RkAccount *account =
+      rk_accounts_choose (cli->state, &(RkChoice){ cli->choice.agent, name }, error);
+  g_auto (GStrv) environment = g_get_environ ();
+  g_autoptr (RkProgram) program =
+      account != NULL ? rk_program_find (account, &cli->state->settings, environment) : NULL;
+  g_autoptr (GStrvBuilder) call = NULL;
+  g_auto (GStrv) arguments = NULL;
+  g_auto (GStrv) command = NULL;
+
+  if (program == NULL)
+    return account != NULL
+           && rk_fail (error,
+                       _ ("The agent’s program cannot be found. “rekindle doctor” has the cure."));
+  arguments = g_strsplit (program->agent->login_arguments, " ", -1);
+  call = rk_program_begin_call (program);
+  g_strv_builder_addv (call, (const char **) arguments);
+  command = g_strv_builder_end (call);
+  g_clear_pointer (&cli->engine, rk_engine_close);
+  return rk_process_become ((const char *const *) command, program->environment, g_get_home_dir (),
+                            error);
+}
+
+static gboolean
 run_account (RkCli *cli, GError **error)
 {
   const char *action = cli->n_arguments > 0 ? cli->arguments[0] : "list";
@@ -107,6 +135,8 @@ run_account (RkCli *cli, GError **error)
            && list_accounts (cli, error);
   if (g_str_equal (action, "remove") && cli->n_arguments == 2)
     return rk_accounts_remove (cli->engine, cli->arguments[1], error) && list_accounts (cli, error);
+  if (g_str_equal (action, "login") && cli->n_arguments <= 2)
+    return log_in (cli, cli->n_arguments == 2 ? cli->arguments[1] : cli->choice.account, error);
   return g_str_equal (action, "list") && cli->n_arguments <= 1 ? list_accounts (cli, error)
                                                                : rk_cli_reject_usage (cli, error);
 }
@@ -126,7 +156,7 @@ const RkCommand rk_config_command = {
 
 const RkCommand rk_account_command = {
   .name = "account",
-  .usage = "account list | add NAME DIR | remove NAME",
+  .usage = "account list | add NAME DIR | remove NAME | login [NAME]",
   .summary = N_ ("Manage the agents’ logins that Rekindle serves"),
   .details = N_ ("An account is an agent and its config folder. The default one is found by "
                  "itself.\nRemoving one also removes its ended jobs, and leaves the folder alone."),

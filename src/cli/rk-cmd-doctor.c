@@ -86,12 +86,13 @@ run_rehearse (RkCli *cli, GError **error)
 {
   const RkAgent *agent =
       cli->choice.agent != NULL ? rk_agent_find (cli->choice.agent, error) : rk_agents[0];
+  g_autoptr (RkRehearsal) rehearsal = agent != NULL ? rk_rehearsal_new (agent, error) : NULL;
 
-  if (agent == NULL)
+  if (rehearsal == NULL)
     return FALSE;
   if (cli->json != NULL)
     rk_begin_array (cli->json, "stages");
-  if (!rk_rehearse (agent, stage_played_cb, cli, error))
+  if (!rk_rehearsal_play (rehearsal, 0, stage_played_cb, cli, NULL, error))
     return FALSE;
 
   if (cli->json != NULL)

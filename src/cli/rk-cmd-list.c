@@ -85,10 +85,9 @@ static void
 add_entry (RkCli *cli, RkTextTable *table, const RkLogEntry *entry, gboolean names_job)
 {
   const RkState *state = cli->state;
-  g_autofree char *event = rk_reason_describe (entry->reason, entry->detail);
+  g_autofree char *event =
+      rk_format_event (entry->reason, entry->detail, entry->at, entry->until, state->zone);
   g_autofree char *time = rk_time_format (entry->at, state->now, state->zone);
-  g_autofree char *until =
-      entry->until > entry->at ? rk_time_format (entry->until, entry->at, state->zone) : NULL;
 
   if (cli->json != NULL)
     {
@@ -100,9 +99,6 @@ add_entry (RkCli *cli, RkTextTable *table, const RkLogEntry *entry, gboolean nam
       json_builder_end_object (cli->json);
       return;
     }
-  /* Translators: an event in the log, and a time. */
-  if (until != NULL)
-    rk_text_take (&event, g_strdup_printf (_ ("%1$s (until %2$s)"), event, until));
   rk_table_add_row (table, 3, time, names_job ? entry->job : NULL, event);
 }
 
@@ -146,7 +142,7 @@ print_details (const RkState *state, const RkJob *job, const RkStep *step)
   g_autofree char *time = step != NULL
                               ? rk_format_step_time (state, step)
                               : rk_time_format_full (job->finished_at, state->now, state->zone);
-  g_autofree char *terms = rk_reply_describe_terms (job);
+  g_autofree char *terms = rk_format_terms (job);
   g_autofree char *legs =
       job->kind != RK_JOB_PREHEAT ? g_strdup_printf ("%d", job->legs_used) : NULL;
   g_autofree char *reset = job->window_ends_at != 0

@@ -65,9 +65,33 @@ show_pause (RkCli *cli, const RkState *state)
     rk_print ("%s", _ ("The rules are off. “rekindle preheat on” brings them back."));
 }
 
-/* With @foretells, also says whether the next ping will run: that of rule @id, or else of any. */
+static void
+show_skipped_days (RkCli *cli, const RkState *state)
+{
+  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
+  GDate today = rk_time_to_date (state->now, state->zone);
+  g_autofree char *list = NULL;
+  g_auto (GStrv) days = NULL;
+
+  for (guint i = 0; i < state->skipped_days->len; i++)
+    {
+      g_autoptr (GDate) date = g_date_new_julian (g_array_index (state->skipped_days, guint32, i));
+      g_autofree char *text = rk_date_format (date, cli->json != NULL ? "%F" : _ ("%a %-d %b"));
+
+      if (g_date_compare (date, &today) >= 0)
+        g_strv_builder_add (builder, text);
+    }
+  days = g_strv_builder_end (builder);
+  list = g_strjoinv (", ", days);
+  if (cli->json != NULL)
+    rk_put_texts (cli->json, "skipped_days", days);
+  else if (*days != NULL)
+    rk_print (_ ("These days are skipped: %s."), list);
+}
+
+/* With @foretells, also says whether the next ping will run: that of @added, or else of any. */
 static gboolean
-show_rules (RkCli *cli, gboolean foretells, int id, GError **error)
+show_rules (RkCli *cli, gboolean foretells, const RkRule *added, GError **error)
 {
   g_autoptr (RkState) latest = rk_engine_load (cli->engine, error);
   RkTime start = latest != NULL && latest->paused_until != RK_NEVER
@@ -78,7 +102,9 @@ show_rules (RkCli *cli, gboolean foretells, int id, GError **error)
   g_autoptr (GPtrArray) accounts =
       view != NULL ? rk_accounts_filter (view->state, &cli->choice, error) : NULL;
   g_autoptr (RkTextTable) table = rk_table_new ("");
-  const RkRule *foretold = NULL;
+  const RkRule *foretold = view != NULL && added != NULL
+                               ? rk_state_find_rule (view->state, added->account, added->minute)
+                               : NULL;
 
   if (accounts == NULL)
     return FALSE;
@@ -97,14 +123,13 @@ show_rules (RkCli *cli, gboolean foretells, int id, GError **error)
 
       if (g_ptr_array_find (accounts, rk_state_find_account (view->state, rule->account), NULL))
         show_rule (cli, table, view, rule);
-      if (rule->id == id)
-        foretold = rule;
     }
   if (cli->json != NULL)
     json_builder_end_array (cli->json);
   rk_table_print (table);
 
   show_pause (cli, view->state);
+  show_skipped_days (cli, view->state);
   if (foretells && find_next_ping (view, foretold) != NULL)
     rk_reply_with_forecast (cli, view, find_next_ping (view, foretold));
   if (foretold != NULL && foretold->minute % 10 != 0 && cli->json == NULL)
@@ -116,7 +141,7 @@ show_rules (RkCli *cli, gboolean foretells, int id, GError **error)
 static gboolean
 run_list (RkCli *cli, const RkAccount *account, GError **error)
 {
-  return show_rules (cli, FALSE, 0, error);
+  return show_rules (cli, FALSE, NULL, error);
 }
 
 static gboolean
@@ -126,9 +151,9 @@ run_add (RkCli *cli, const RkAccount *account, GError **error)
   g_autofree char *plain = rk_text_normalize (words);
   /* Either half may have spaces in it: the time starts at the first digit. */
   g_auto (GStrv) halves = rk_text_match (plain, "^(\\D*?),? (?:at )?(-?\\d.*|noon|midnight)$");
+  g_autoptr (RkChange) change = rk_change_new ();
   int minute;
   int days;
-  int id;
 
   if (!rk_days_parse (halves != NULL ? halves[1] : cli->arguments[1], &days, error))
     return FALSE;
@@ -139,17 +164,59 @@ run_add (RkCli *cli, const RkAccount *account, GError **error)
                                 &minute, error))
     return FALSE;
 
-  id = rk_schedule_add (cli->engine, account->name, days, minute, error);
-  return id != 0 && show_rules (cli, TRUE, id, error);
+  rk_change_add (change, account->name, days, minute);
+  return rk_schedule_change (cli->engine, change, error)
+         && show_rules (cli, TRUE, change->added->pdata[0], error);
 }
 
 static gboolean
 run_remove (RkCli *cli, const RkAccount *account, GError **error)
 {
+  g_autoptr (RkChange) change = rk_change_new ();
   int id;
 
-  return rk_text_to_number (cli->arguments[1], "preheat remove", 1, 99999, &id, error)
-         && rk_schedule_remove (cli->engine, id, error) && show_rules (cli, FALSE, 0, error);
+  if (!rk_text_to_number (cli->arguments[1], "preheat remove", 1, 99999, &id, error))
+    return FALSE;
+  for (guint i = 0; i < cli->state->rules->len; i++)
+    {
+      const RkRule *rule = cli->state->rules->pdata[i];
+
+      if (rule->id == id)
+        rk_change_remove (change, rule->account, rule->days, rule->minute);
+    }
+  if (change->removed->len == 0)
+    return rk_reject (error, _ ("There is no rule %d. “rekindle preheat list” shows them."), id);
+  return rk_schedule_change (cli->engine, change, error) && show_rules (cli, FALSE, NULL, error);
+}
+
+static gboolean
+pause_until (RkCli *cli, RkTime until, GError **error)
+{
+  g_autoptr (RkChange) change = rk_change_new ();
+
+  change->paused_until = until;
+  if (until == 0)
+    g_array_append_vals (change->unskipped, cli->state->skipped_days->data,
+                         cli->state->skipped_days->len);
+  return rk_schedule_change (cli->engine, change, error)
+         && show_rules (cli, until == 0, NULL, error);
+}
+
+static gboolean
+run_skip (RkCli *cli, const RkAccount *account, GError **error)
+{
+  g_autoptr (RkChange) change = rk_change_new ();
+  g_autofree char *text = rk_cli_join_arguments (cli, 1);
+  GDate date = rk_time_to_date (cli->state->now, cli->state->zone);
+  RkTime time;
+
+  /* From today's start, so that today can be named too. */
+  if (!rk_time_parse (text, rk_time_from_wall (&date, 0, cli->state->zone, 0), cli->state->zone,
+                      RK_PARSE_ALLOW_DAY, &time, error))
+    return FALSE;
+  date = rk_time_to_date (time, cli->state->zone);
+  rk_change_skip (change, &date, TRUE);
+  return rk_schedule_change (cli->engine, change, error) && show_rules (cli, FALSE, NULL, error);
 }
 
 static gboolean
@@ -160,13 +227,13 @@ run_pause (RkCli *cli, const RkAccount *account, GError **error)
   RkTime until;
 
   return rk_time_parse (text, cli->state->now, cli->state->zone, RK_PARSE_ALLOW_DAY, &until, error)
-         && rk_schedule_pause (cli->engine, until, error) && show_rules (cli, FALSE, 0, error);
+         && pause_until (cli, until, error);
 }
 
 static gboolean
 run_off (RkCli *cli, const RkAccount *account, GError **error)
 {
-  if (!rk_schedule_pause (cli->engine, RK_NEVER, error) || !show_rules (cli, FALSE, 0, error))
+  if (!pause_until (cli, RK_NEVER, error))
     return FALSE;
 
   for (guint i = 0; cli->json == NULL && i < cli->state->jobs->len; i++)
@@ -182,7 +249,7 @@ run_off (RkCli *cli, const RkAccount *account, GError **error)
 static gboolean
 run_on (RkCli *cli, const RkAccount *account, GError **error)
 {
-  return rk_schedule_pause (cli->engine, 0, error) && show_rules (cli, TRUE, 0, error);
+  return pause_until (cli, 0, error);
 }
 
 static gboolean
@@ -191,12 +258,14 @@ run_import (RkCli *cli, const RkAccount *account, GError **error)
   g_autoptr (GString) text = rk_cli_read_file (cli->arguments[1], RK_SCHEDULE_FILE_LIMIT, error);
   g_autoptr (RkScheduleFile) file =
       text != NULL ? rk_schedule_file_parse (text->str, text->len, error) : NULL;
+  g_autoptr (RkChange) change =
+      file != NULL ? rk_schedule_import (cli->state, account->name, file, replace) : NULL;
 
-  if (file == NULL || !rk_schedule_import (cli->engine, account->name, file, replace, error))
+  if (change == NULL || !rk_schedule_change (cli->engine, change, error))
     return FALSE;
   if (cli->json == NULL && *file->proxy != '\0')
     rk_print (_ ("The agents will go through the file’s proxy, %s."), file->proxy);
-  return show_rules (cli, TRUE, 0, error);
+  return show_rules (cli, TRUE, NULL, error);
 }
 
 static gboolean
@@ -269,6 +338,7 @@ run_preheat (RkCli *cli, GError **error)
     { "add", 2, RK_ANY_NUMBER, TRUE, run_add },
     { "remove", 2, 2, FALSE, run_remove },
     { "pause", 2, RK_ANY_NUMBER, FALSE, run_pause },
+    { "skip", 2, RK_ANY_NUMBER, FALSE, run_skip },
     { "off", 1, 1, FALSE, run_off },
     { "on", 1, 1, FALSE, run_on },
     { "import", 2, 2, TRUE, run_import },
@@ -314,7 +384,9 @@ const RkCommand rk_preheat_command = {
                  "  list\n"
                  "  remove ID\n"
                  "  pause UNTIL     as in: pause monday\n"
-                 "  off, on         keeps the rules\n"
+                 "  skip DAY        as in: skip tomorrow\n"
+                 "  off             keeps the rules\n"
+                 "  on              also ends a pause and all skips\n"
                  "  import FILE     a schedule.json\n"
                  "  export\n"
                  "\n"

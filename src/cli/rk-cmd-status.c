@@ -49,28 +49,16 @@ look_if_older (RkCli *cli, RkTime age, GError **error)
 static void
 add_window (RkTextTable *table, const RkState *state, const RkWindow *window)
 {
-  static const char *const names[] = { [RK_LIMIT_FIVE_HOUR] = N_ ("5 hours"),
-                                       [RK_LIMIT_WEEKLY] = N_ ("Week"),
-                                       [RK_LIMIT_UNSTATED] = N_ ("Limit"),
-                                       [RK_LIMIT_SPEND] = N_ ("Spending") };
-  int used = (int) CLAMP (window->used + 0.001, 0, 999);
+  int used = rk_format_window_percent (window);
   g_autofree char *age = rk_time_format_distance (MIN (window->seen_at, state->now), state->now);
-  g_autofree char *reset = rk_time_format_full (window->resets_at, state->now, state->zone);
+  g_autofree char *reset = rk_format_window_reset (state, window);
   g_autofree char *seen = g_strdup_printf (_ ("(seen %s)"), age);
   g_autofree char *percent = g_strdup_printf ("%d%%", used);
   g_autoptr (GString) bar = g_string_new (NULL);
-  g_autofree char *when = NULL;
 
   for (int i = 0; i < BAR_CELLS; i++)
     g_string_append (bar, i * 100 / BAR_CELLS + 5 <= used ? "█" : "░");
-  if (window->resets_at == 0)
-    when = g_strdup (used > 0 ? _ ("reset not known") : _ ("no window open"));
-  else
-    when = g_strdup_printf (
-        window->resets_at > state->now ? _ ("resets %s") : _ ("was due to reset %s"), reset);
-  rk_table_add_row (table, 5,
-                    window->kind == RK_LIMIT_MODEL ? window->model : _ (names[window->kind]),
-                    bar->str, percent, when, seen);
+  rk_table_add_row (table, 5, rk_format_window_name (window), bar->str, percent, reset, seen);
 }
 
 static void

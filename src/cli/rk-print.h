@@ -1,6 +1,6 @@
 #pragma once
 
-#include "core/rk-plan.h"
+#include "core/rk-format.h"
 
 /* All plain output goes through these, so that no text can act on the terminal. */
 
@@ -21,12 +21,5 @@ void rk_table_add_note (RkTextTable *table, const char *text);
 void rk_table_print (RkTextTable *table);
 /* The same with nothing cut. */
 void rk_table_print_whole (RkTextTable *table);
-
-/* With ~ for the home folder. */
-char *rk_format_folder (const char *folder);
-/* "02:00, in 2 h 41 min", marked if it is an estimate. */
-char *rk_format_step_time (const RkState *state, const RkStep *step);
-/* The step's reason and, for a ping, when its window ends. */
-char *rk_format_step_reason (const RkState *state, const RkStep *step);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RkTextTable, rk_table_free)

@@ -42,7 +42,7 @@ print_job (RkCli *cli, const RkView *view, const RkJob *job, const RkStep *step)
 {
   g_autofree char *summary = rk_job_summary (job, SUBJECT_COLUMNS);
   g_autofree char *heading = g_strdup_printf ("%s  %s", job->id, summary);
-  g_autofree char *terms = rk_reply_describe_terms (job);
+  g_autofree char *terms = rk_format_terms (job);
   g_autofree char *reason = rk_reason_describe (job->reason, job->detail);
   g_autofree char *end =
       job->window_ends_at != 0
@@ -118,31 +118,4 @@ rk_reply_with_forecast (RkCli *cli, const RkView *view, const RkStep *step)
   else
     for (char **line = forecast->lines; *line != NULL; line++)
       rk_print ("%s", *line);
-}
-
-char *
-rk_reply_describe_terms (const RkJob *job)
-{
-  g_autofree char *folder = rk_format_folder (job->folder);
-  GString *terms;
-
-  if (job->kind == RK_JOB_PREHEAT)
-    return NULL;
-  terms = g_string_new (folder);
-  if (job->kind == RK_JOB_MESSAGE && job->title != NULL)
-    {
-      g_autofree char *title = rk_text_summary (job->title, SUBJECT_COLUMNS / 2);
-
-      g_string_append_printf (terms, " · “%s”", title);
-    }
-  else if (job->transcript == NULL)
-    g_string_append_printf (terms, " · %s", _ ("new session"));
-  if (job->model != NULL)
-    g_string_append_printf (terms, " · %s", job->model);
-  g_string_append_printf (g_string_append (terms, " · "), _ ("%s mode"), rk_job_mode (job));
-  g_string_append_printf (g_string_append (terms, " · "),
-                          ngettext ("up to %d leg", "up to %d legs", job->legs), job->legs);
-  if (job->allow_paid)
-    g_string_append_printf (terms, " · %s", _ ("may spend credits"));
-  return g_string_free (terms, FALSE);
 }

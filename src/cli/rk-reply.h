@@ -9,6 +9,3 @@ gboolean rk_reply_with_job (RkCli *cli, const char *id, GError **error);
 
 /* Says whether the step will run. */
 void rk_reply_with_forecast (RkCli *cli, const RkView *view, const RkStep *step);
-
-/* "~/code/app · claude-opus-5-6 · acceptEdits · up to 3 legs", or NULL for a preheat. */
-char *rk_reply_describe_terms (const RkJob *job);

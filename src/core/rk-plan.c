@@ -410,14 +410,14 @@ plan_rule (Planner *self, RkRule *rule, RkTime from, RkTime until)
   if (state->paused_until == RK_NEVER)
     return;
 
-  next = rk_rule_next_ping (rule, MAX (rule->handled_until, state->paused_until), state->zone);
+  next = rk_state_next_ping (state, rule);
   set_due (self, MAX (next, self->now));
   if (next > self->now)
     self->plan->wake_at = rk_time_earlier (self->plan->wake_at, next);
 
-  for (step.at = from < self->now ? rk_rule_next_ping (rule, from - 1, state->zone)
-                                  : rk_rule_next_ping (rule, MAX (from, next) - 1, state->zone);
-       step.at < until; step.at = rk_rule_next_ping (rule, step.at, state->zone))
+  for (step.at =
+           rk_state_ping_after (state, rule, (from < self->now ? from : MAX (from, next)) - 1);
+       step.at < until; step.at = rk_state_ping_after (state, rule, step.at))
     if (step.at < self->now || step.at >= next)
       g_array_append_val (self->plan->steps, step);
 }
@@ -468,6 +468,7 @@ project_windows (Planner *self, const RkAccount *account)
         {
           open_until = rk_reset_for_ping (step->at);
           opener = step->job;
+          step->opens_window = TRUE;
         }
     }
 }

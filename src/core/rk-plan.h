@@ -16,7 +16,8 @@ typedef struct
   gboolean is_estimate;
   RkReason reason; /* One with a final state ends the job. */
   const char *detail;
-  gboolean starts; /* The job is to start now. */
+  gboolean starts;       /* The job is to start now. */
+  gboolean opens_window; /* None is expected to be open by then. */
 
   /* For a ping: the end of the window that it opens or, with a conflict, falls into. */
   RkTime window_ends_at;

@@ -1,5 +1,7 @@
 #include "core/rk-reason.h"
 
+#include "core/rk-interface.h"
+
 #include <glib/gi18n.h>
 
 typedef struct
@@ -9,6 +11,7 @@ typedef struct
   RkTell tell;
   const char *text; /* In this and the cure, %s stands for the detail. */
   const char *cure;
+  const char *window_cure; /* if the cure names a command of ours */
 } Reason;
 
 const char *const rk_job_state_names[] = { "waiting", "running", "needs_you", "done", "blocked",
@@ -24,7 +27,8 @@ static const Reason reasons[RK_N_REASONS] = {
   [RK_REASON_BEHIND] = { "behind", RK_JOB_WAITING, RK_TELL_NOBODY,
     /* Translators: the placeholder is a job's id. */
     N_("Waiting for job %s"),
-    N_("To put it first, use “rekindle move”.") },
+    N_("To put it first, use “rekindle move”."),
+    N_("To put it first, move it up in the queue.") },
   [RK_REASON_FIVE_HOUR] = { "five_hour", RK_JOB_WAITING, RK_TELL_LOG,
     N_("Waiting for the five-hour window to reset") },
   [RK_REASON_WEEKLY] = { "weekly", RK_JOB_WAITING, RK_TELL_LOG,
@@ -32,12 +36,14 @@ static const Reason reasons[RK_N_REASONS] = {
   [RK_REASON_MODEL] = { "model", RK_JOB_WAITING, RK_TELL_LOG,
     /* Translators: the placeholder is a model's name. */
     N_("Waiting for the weekly %s limit to reset"),
-    N_("To go on sooner with another model, edit the job with --fallback-model.") },
+    N_("To go on sooner with another model, edit the job with --fallback-model."),
+    N_("To go on sooner, edit the job and name a fallback model.") },
   [RK_REASON_LIMIT] = { "limit", RK_JOB_WAITING, RK_TELL_LOG,
     N_("Waiting for the limit to reset") },
   [RK_REASON_CREDITS] = { "credits", RK_JOB_WAITING, RK_TELL_LOG,
     N_("Waiting for the reset, so that no paid credits are spent"),
-    N_("To spend credits instead, edit the job with --allow-paid.") },
+    N_("To spend credits instead, edit the job with --allow-paid."),
+    N_("To spend credits instead, edit the job and allow that.") },
   [RK_REASON_LATE_RESET] = { "late_reset", RK_JOB_WAITING, RK_TELL_LOG,
     N_("The reset is due, but quota does not show it yet") },
   [RK_REASON_OFFLINE] = { "offline", RK_JOB_WAITING, RK_TELL_LOG, N_("Waiting for the network") },
@@ -67,7 +73,8 @@ static const Reason reasons[RK_N_REASONS] = {
   [RK_REASON_NO_CLI] = { "no_cli", RK_JOB_NEEDS_YOU, RK_TELL_USER,
     /* Translators: in these two, the placeholder is a program's name. */
     N_("The %s program cannot be found"),
-    N_("Will not run unless you install it, or give its place with “rekindle config %s.path”.") },
+    N_("Will not run unless you install it, or give its place with “rekindle config %s.path”."),
+    N_("Will not run unless you install it, or give its place in Preferences.") },
   [RK_REASON_LOGGED_OUT] = { "logged_out", RK_JOB_NEEDS_YOU, RK_TELL_USER,
     N_("The login is missing or has expired"),
     /* Translators: the placeholder is a command. */
@@ -91,11 +98,13 @@ static const Reason reasons[RK_N_REASONS] = {
        "request.") },
   [RK_REASON_PAID_ONLY] = { "paid_only", RK_JOB_NEEDS_YOU, RK_TELL_USER,
     N_("It was billed to credits although no window is full"),
-    N_("Will not run unless you retry it, or edit it with --allow-paid.") },
+    N_("Will not run unless you retry it, or edit it with --allow-paid."),
+    N_("Will not run unless you retry it, or edit it and allow paid credits.") },
   [RK_REASON_CONSENT] = { "consent", RK_JOB_NEEDS_YOU, RK_TELL_USER,
     N_("The session is open in a terminal that cannot be handed the prompt"),
     N_("Will not run unless you close it, or let Rekindle close it with "
-       "“rekindle config close-idle-client yes”.") },
+       "“rekindle config close-idle-client yes”."),
+    N_("Will not run unless you close it, or let Rekindle close it.") },
   [RK_REASON_CLIENT_OPEN] = { "client_open", RK_JOB_NEEDS_YOU, RK_TELL_USER,
     N_("The session is open in a client that cannot be handed the prompt"),
     N_("Will not run unless you close that client.") },
@@ -123,7 +132,8 @@ static const Reason reasons[RK_N_REASONS] = {
   [RK_REASON_DENIED] = { "denied", RK_JOB_BLOCKED, RK_TELL_USER,
     /* Translators: the placeholder is a list of tools. */
     N_("Ended, but was denied these tools: %s"),
-    N_("Take it over, or edit it with a wider --permission-mode and retry it.") },
+    N_("Take it over, or edit it with a wider --permission-mode and retry it."),
+    N_("Take it over, or edit it and choose a wider permission mode.") },
   [RK_REASON_ERROR] = { "error", RK_JOB_FAILED, RK_TELL_USER, N_("Failed: %s"),
     N_("The text is kept. Retry the job once the cause is mended.") },
   [RK_REASON_LEGS_SPENT] = { "legs_spent", RK_JOB_FAILED, RK_TELL_USER,
@@ -158,7 +168,8 @@ static const Reason reasons[RK_N_REASONS] = {
     N_("A request that was already under way was billed to paid credits") },
   [RK_REASON_ALARM_FAILED] = { "alarm_failed", RK_JOB_NEEDS_YOU, RK_TELL_USER,
     N_("The alarm could not be set: %s"),
-    N_("Will not run unless that is mended, or “rekindle serve” is running.") },
+    N_("Will not run unless that is mended, or “rekindle serve” is running."),
+    N_("Until that is mended, work runs only while this window is open.") },
   [RK_REASON_NOTIFY_FAILED] = { "notify_failed", RK_JOB_WAITING, RK_TELL_LOG,
     N_("A notification could not be shown: %s") },
 };
@@ -209,7 +220,12 @@ rk_reason_describe (RkReason reason, const char *detail)
 char *
 rk_reason_cure (RkReason reason, const char *detail)
 {
-  return reasons[reason].cure != NULL ? fill_in (reasons[reason].cure, detail) : NULL;
+  const Reason *known = &reasons[reason];
+  const char *cure = known->window_cure != NULL
+                         ? rk_interface_pick (known->cure, known->window_cure)
+                         : known->cure;
+
+  return cure != NULL ? fill_in (cure, detail) : NULL;
 }
 
 const char *

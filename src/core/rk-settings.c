@@ -119,6 +119,14 @@ rk_setting_summary (RkSetting setting)
 }
 
 gboolean
+rk_setting_get_range (RkSetting setting, int *min, int *max)
+{
+  *min = table[setting].min;
+  *max = table[setting].max;
+  return table[setting].type == NUMBER;
+}
+
+gboolean
 rk_setting_find (const char *key, RkSetting *setting, GError **error)
 {
   for (*setting = 0; *setting < RK_N_SETTINGS; (*setting)++)

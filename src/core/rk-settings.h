@@ -33,6 +33,8 @@ typedef struct
 
 const char *rk_setting_key (RkSetting setting);
 const char *rk_setting_summary (RkSetting setting);
+/* Returns FALSE if the setting is not a number. */
+gboolean rk_setting_get_range (RkSetting setting, int *min, int *max);
 gboolean rk_setting_find (const char *key, RkSetting *setting, GError **error);
 /* The form in which @typed is stored, or NULL if the setting cannot take it. */
 char *rk_setting_parse (RkSetting setting, const char *typed, GError **error);

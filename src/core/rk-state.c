@@ -10,6 +10,7 @@ rk_state_new (RkTime now, GTimeZone *zone)
   state->accounts = g_ptr_array_new_with_free_func ((GDestroyNotify) rk_account_free);
   state->rules = g_ptr_array_new_with_free_func ((GDestroyNotify) rk_rule_free);
   state->jobs = g_ptr_array_new_with_free_func ((GDestroyNotify) rk_job_free);
+  state->skipped_days = g_array_new (FALSE, FALSE, sizeof (guint32));
   return state;
 }
 
@@ -21,6 +22,7 @@ rk_state_free (RkState *state)
   g_ptr_array_unref (state->accounts);
   g_ptr_array_unref (state->rules);
   g_ptr_array_unref (state->jobs);
+  g_array_unref (state->skipped_days);
   g_free (state);
 }
 
@@ -48,6 +50,63 @@ rk_state_find_job (const RkState *state, const char *id)
         return job;
     }
   return NULL;
+}
+
+RkJob *
+rk_state_find_resume (const RkState *state, const char *session)
+{
+  for (guint i = 0; i < state->jobs->len; i++)
+    {
+      RkJob *job = state->jobs->pdata[i];
+
+      if (rk_job_continues (job) && g_strcmp0 (job->session, session) == 0)
+        return job;
+    }
+  return NULL;
+}
+
+RkRule *
+rk_state_find_rule (const RkState *state, const char *account, int minute)
+{
+  for (guint i = 0; i < state->rules->len; i++)
+    {
+      RkRule *rule = state->rules->pdata[i];
+
+      if (rule->minute == minute && g_str_equal (rule->account, account))
+        return rule;
+    }
+  return NULL;
+}
+
+gboolean
+rk_state_skips (const RkState *state, const GDate *date)
+{
+  for (guint i = 0; i < state->skipped_days->len; i++)
+    if (g_array_index (state->skipped_days, guint32, i) == g_date_get_julian (date))
+      return TRUE;
+  return FALSE;
+}
+
+RkTime
+rk_state_ping_after (const RkState *state, const RkRule *rule, RkTime after)
+{
+  GDate date;
+
+  do
+    {
+      after = rk_rule_next_ping (rule, after, state->zone);
+      date = rk_time_to_date (rk_reset_for_ping (after), state->zone);
+    }
+  while (rk_state_skips (state, &date));
+  return after;
+}
+
+RkTime
+rk_state_next_ping (const RkState *state, const RkRule *rule)
+{
+  return state->paused_until == RK_NEVER
+             ? RK_NEVER
+             : rk_state_ping_after (state, rule, MAX (rule->handled_until, state->paused_until));
 }
 
 gboolean

@@ -11,10 +11,11 @@ typedef struct
   RkTime now;
   GTimeZone *zone;
   RkSettings settings;
-  GPtrArray *accounts; /* of RkAccount */
-  GPtrArray *rules;    /* of RkRule */
-  GPtrArray *jobs;     /* of RkJob: the active ones, in queue order */
-  RkTime paused_until; /* for the rules; RK_NEVER while they are off */
+  GPtrArray *accounts;  /* of RkAccount */
+  GPtrArray *rules;     /* of RkRule */
+  GPtrArray *jobs;      /* of RkJob: the active ones, in queue order */
+  RkTime paused_until;  /* for the rules; RK_NEVER while they are off */
+  GArray *skipped_days; /* of guint32: Julian days whose resets get no ping */
 } RkState;
 
 RkState *rk_state_new (RkTime now, GTimeZone *zone);
@@ -22,6 +23,15 @@ void rk_state_free (RkState *state);
 
 RkAccount *rk_state_find_account (const RkState *state, const char *name);
 RkJob *rk_state_find_job (const RkState *state, const char *id);
+/* The job that goes on with the session's interrupted task, or NULL. */
+RkJob *rk_state_find_resume (const RkState *state, const char *session);
+RkRule *rk_state_find_rule (const RkState *state, const char *account, int minute);
+
+gboolean rk_state_skips (const RkState *state, const GDate *date);
+/* The rule's first ping after @after that is not for a skipped day. */
+RkTime rk_state_ping_after (const RkState *state, const RkRule *rule, RkTime after);
+/* The first that is wanted and has not become a job yet. RK_NEVER while the rules are off. */
+RkTime rk_state_next_ping (const RkState *state, const RkRule *rule);
 
 /* Whether the rules for paid credits bind @job. NULL stands for a job with no exemption. */
 gboolean rk_state_guards_credits (const RkAccount *account, const RkJob *job);

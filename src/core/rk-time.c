@@ -4,6 +4,8 @@
 
 #define JULIAN_DAY_OF_EPOCH 719163
 
+static gboolean uses_12_hours;
+
 static RkTime
 offset_at (GTimeZone *zone, RkTime time)
 {
@@ -57,6 +59,12 @@ rk_time_to_date (RkTime time, GTimeZone *zone)
   return date;
 }
 
+int
+rk_time_to_minute (RkTime time, GTimeZone *zone)
+{
+  return (int) ((time + offset_at (zone, time)) % RK_DAY / RK_MINUTE);
+}
+
 RkTime
 rk_time_from_wall (const GDate *date, int second, GTimeZone *zone, RkTime not_before)
 {
@@ -101,15 +109,45 @@ rk_time_format (RkTime time, RkTime now, GTimeZone *zone)
   GDate today = rk_time_to_date (now, zone);
   GDate day = rk_time_to_date (g_date_time_to_unix (utc), zone);
   int days = ABS (g_date_days_between (&today, &day));
+  g_autofree char *clock =
+      rk_clock_format (g_date_time_get_hour (local) * 60 + g_date_time_get_minute (local));
+  g_autofree char *date = NULL;
 
   if (days == 0 || (time > now && time - now < 8 * RK_HOUR))
-    /* Translators: this and the next three are g_date_time_format() patterns. */
-    return g_date_time_format (local, _ ("%H:%M"));
+    return g_steal_pointer (&clock);
   if (days < 7)
-    return g_date_time_format (local, _ ("%a %H:%M"));
-  if (days < 180)
-    return g_date_time_format (local, _ ("%a %-d %b %H:%M"));
-  return g_date_time_format (local, _ ("%-d %b %Y %H:%M"));
+    date = g_date_time_format (local, "%a");
+  else
+    /* Translators: these are g_date_time_format() patterns. */
+    date = g_date_time_format (local, days < 180 ? _ ("%a %-d %b") : _ ("%-d %b %Y"));
+  /* Translators: a day, and a time of that day. */
+  return g_strdup_printf (C_ ("day and time", "%1$s %2$s"), date, clock);
+}
+
+char *
+rk_date_format (const GDate *date, const char *pattern)
+{
+  g_autoptr (GDateTime) noon = g_date_time_new_utc (g_date_get_year (date), g_date_get_month (date),
+                                                    g_date_get_day (date), 12, 0, 0);
+
+  return g_date_time_format (noon, pattern);
+}
+
+void
+rk_clock_use_12_hours (void)
+{
+  uses_12_hours = TRUE;
+}
+
+char *
+rk_clock_format (int minute)
+{
+  int hour = minute / 60;
+
+  if (!uses_12_hours)
+    return g_strdup_printf ("%02d:%02d", hour, minute % 60);
+  return g_strdup_printf (hour < 12 ? _ ("%1$d:%2$02d am") : _ ("%1$d:%2$02d pm"),
+                          (hour + 11) % 12 + 1, minute % 60);
 }
 
 char *

@@ -16,6 +16,8 @@ RkTime rk_time_now (void);
 RkTime rk_time_earlier (RkTime a, RkTime b);
 
 GDate rk_time_to_date (RkTime time, GTimeZone *zone);
+/* What the clocks in @zone show, in minutes from midnight. */
+int rk_time_to_minute (RkTime time, GTimeZone *zone);
 
 /* When the clocks in @zone show @second of @date. A time that daylight saving skips means the
  * end of the gap. A repeated one means its first pass, unless that is before @not_before. */
@@ -31,3 +33,10 @@ char *rk_time_format (RkTime time, RkTime now, GTimeZone *zone);
 char *rk_time_format_distance (RkTime time, RkTime now);
 /* "02:00, in 2 h 41 min". */
 char *rk_time_format_full (RkTime time, RkTime now, GTimeZone *zone);
+
+/* @pattern is one of g_date_time_format(). */
+char *rk_date_format (const GDate *date, const char *pattern);
+/* A time of day, given in minutes from midnight. */
+char *rk_clock_format (int minute);
+/* For the whole process. Call before any thread is started. */
+void rk_clock_use_12_hours (void);

@@ -160,6 +160,13 @@ rk_alarm_is_set (RkEngine *engine)
   return alarm != NULL;
 }
 
+gboolean
+rk_alarm_is_uninstalled (RkEngine *engine, const RkState *state)
+{
+  return state->jobs->len + state->rules->len > 0 && rk_alarm_get_scheduler (engine) == NULL
+         && rk_alarm_find_scheduler (&state->settings) != NULL;
+}
+
 char *
 rk_alarm_get_failure (RkEngine *engine)
 {

@@ -20,6 +20,8 @@ gboolean rk_alarm_update (RkEngine *engine, GError **error);
 gboolean rk_alarm_remove (RkEngine *engine, const char *home, GError **error);
 
 gboolean rk_alarm_is_set (RkEngine *engine);
+/* Whether there is work, and a scheduler that has not been given it. */
+gboolean rk_alarm_is_uninstalled (RkEngine *engine, const RkState *state);
 /* Why the alarm could not be set, or NULL. */
 char *rk_alarm_get_failure (RkEngine *engine);
 void rk_alarm_examine (RkEngine *engine, const RkScheduler *scheduler, RkSchedulerHealth *health);

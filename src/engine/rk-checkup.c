@@ -1,7 +1,10 @@
 #include "engine/rk-checkup.h"
 
 #include "agents/rk-program.h"
+#include "core/rk-interface.h"
 #include "engine/rk-alarm.h"
+#include "engine/rk-configure.h"
+#include "engine/rk-dispatch.h"
 #include "engine/rk-host.h"
 #include "engine/rk-look.h"
 #include "platform/rk-notify.h"
@@ -19,6 +22,8 @@ typedef struct
   const RkScheduler *scheduler;
   RkSchedulerHealth health;
   gboolean is_served;
+  gboolean has_window;
+  gboolean was_uninstalled;
   GPtrArray *checks;
 } Checkup;
 
@@ -62,6 +67,13 @@ add_reason (Checkup *self, const RkAccount *account, const char *name, RkVerdict
        rk_reason_cure (reason, detail));
 }
 
+/* Of the check that was added last. */
+static void
+offer (Checkup *self, RkFix fix)
+{
+  ((RkCheck *) self->checks->pdata[self->checks->len - 1])->fix = fix;
+}
+
 static gboolean
 is_older (const char *version, const char *than)
 {
@@ -75,14 +87,18 @@ static gboolean
 check_program (Checkup *self, const RkAccount *account)
 {
   const RkAgent *agent = rk_agent_of (account);
-  char *reinstall = g_strdup_printf (_ ("Install the current version with “%1$s”, or give its "
-                                        "place with “rekindle config %2$s.path”."),
-                                     agent->install_command, agent->name);
+  char *reinstall = g_strdup_printf (
+      rk_interface_pick (
+          _ ("Install the current version with “%1$s”, or give its "
+             "place with “rekindle config %2$s.path”."),
+          _ ("Install the current version with “%1$s”, or give the place of %2$s in Preferences.")),
+      agent->install_command, agent->name);
 
   if (account->problem == RK_REASON_NO_CLI)
     {
       add (self, account, NC_ ("check", "program"), RK_CHECK_FAILED,
            rk_reason_describe (account->problem, account->problem_detail), reinstall);
+      offer (self, RK_FIX_SETTINGS);
       return FALSE;
     }
   if (account->problem == RK_REASON_NONE && account->problem_detail != NULL)
@@ -91,6 +107,7 @@ check_program (Checkup *self, const RkAccount *account)
            g_strdup_printf (_ ("%1$s does not work: %2$s"), account->program,
                             account->problem_detail),
            reinstall);
+      offer (self, RK_FIX_SETTINGS);
       return FALSE;
     }
 
@@ -116,6 +133,7 @@ check_login (Checkup *self, const RkAccount *account)
     {
       add_reason (self, account, account->problem == RK_REASON_LOGGED_OUT ? "login" : "billing",
                   RK_CHECK_FAILED, account->problem, account->problem_detail);
+      offer (self, account->problem == RK_REASON_LOGGED_OUT ? RK_FIX_LOGIN : RK_FIX_NONE);
       return FALSE;
     }
 
@@ -140,9 +158,11 @@ check_quota (Checkup *self, const RkAccount *account)
   g_autofree char *login = rk_agent_get_login_command (account);
 
   if (account->problem == RK_REASON_OFFLINE)
-    add_plain (self, account, NC_ ("check", "quota"), RK_CHECK_WARNING,
-               _ ("The agent’s service cannot be reached"),
-               _ ("Check the network, or name a proxy with “rekindle config proxy”."));
+    add_plain (
+        self, account, NC_ ("check", "quota"), RK_CHECK_WARNING,
+        _ ("The agent’s service cannot be reached"),
+        rk_interface_pick (_ ("Check the network, or name a proxy with “rekindle config proxy”."),
+                           _ ("Check the network, or name a proxy in Preferences.")));
   else if (account->look == RK_LOOK_FAILED || account->look == RK_LOOK_UNSUPPORTED)
     add (self, account, "quota", RK_CHECK_WARNING,
          g_strdup (_ ("Quota cannot be read, so jobs go a minute after a recorded reset, and paid "
@@ -163,7 +183,7 @@ check_unattended (Checkup *self, const RkAccount *account)
   g_autofree char *folder = rk_engine_get_neutral_folder (self->engine);
   g_autofree char *login = rk_agent_get_login_command (account);
   g_auto (RkInspection) inspection = { 0 };
-  RkVerdict failure = self->is_served ? RK_CHECK_WARNING : RK_CHECK_FAILED;
+  RkVerdict failure = self->is_served || self->has_window ? RK_CHECK_WARNING : RK_CHECK_FAILED;
 
   if (program != NULL)
     program->agent->inspect (program, folder, FALSE, &inspection);
@@ -178,24 +198,31 @@ check_unattended (Checkup *self, const RkAccount *account)
          g_strdup (_ (
              "The login is only in this shell’s environment, which the scheduler does not have")),
          g_strdup_printf (
-             _ ("Will not run unless you log in with “%s”, or keep “rekindle serve” running."),
+             rk_interface_pick (
+                 _ ("Will not run unless you log in with “%s”, or keep “rekindle serve” running."),
+                 _ ("Will not run unless you log in with “%s”, or keep this window open.")),
              login));
   else
     add (self, account, "unattended", failure,
          g_strdup_printf (_ ("The agent does not work in the scheduler’s bare environment: %s"),
                           inspection.detail != NULL ? inspection.detail : _ ("it cannot be found")),
-         g_strdup (_ ("Will not run unless you keep “rekindle serve” running.")));
+         g_strdup (rk_interface_pick (_ ("Will not run unless you keep “rekindle serve” running."),
+                                      _ ("Will not run unless you keep this window open."))));
 }
 
 static gboolean
 check_scheduler (Checkup *self)
 {
   g_autofree char *failure = rk_alarm_get_failure (self->engine);
-  RkVerdict trouble = self->is_served ? RK_CHECK_WARNING : RK_CHECK_FAILED;
+  RkVerdict trouble = self->is_served || self->has_window ? RK_CHECK_WARNING : RK_CHECK_FAILED;
 
   if (self->scheduler == NULL && self->is_served)
     add_plain (self, NULL, NC_ ("check", "scheduler"), RK_CHECK_OK,
                _ ("None, but “rekindle serve” is running"), NULL);
+  else if (self->scheduler == NULL && self->has_window)
+    add_plain (self, NULL, "scheduler", RK_CHECK_WARNING,
+               _ ("No scheduler is there to start Rekindle"),
+               _ ("Work runs only while the window is open."));
   else if (self->scheduler == NULL)
     add_plain (
         self, NULL, "scheduler", RK_CHECK_FAILED, _ ("No scheduler is there to start Rekindle"),
@@ -205,15 +232,22 @@ check_scheduler (Checkup *self)
   else if (!self->health.is_running)
     add (self, NULL, "scheduler", trouble,
          g_strdup_printf (_ ("%s is not running"), self->scheduler->name),
-         g_strdup_printf (_ ("Will not run unless you start %s, or keep “rekindle serve” running."),
-                          self->scheduler->name));
-  else if (rk_alarm_is_set (self->engine) && !self->health.is_armed)
-    add_plain (self, NULL, "scheduler", trouble, _ ("The alarm has gone missing"),
-               _ ("Will not run unless you set it again with “rekindle config scheduler auto”."));
-  else if (!rk_alarm_is_set (self->engine) && self->state->jobs->len + self->state->rules->len > 0
-           && rk_alarm_get_scheduler (self->engine) == NULL)
-    add_plain (self, NULL, "scheduler", trouble, _ ("The alarm was uninstalled"),
-               _ ("Will not run unless you set it again with “rekindle config scheduler auto”."));
+         g_strdup_printf (
+             rk_interface_pick (
+                 _ ("Will not run unless you start %s, or keep “rekindle serve” running."),
+                 _ ("Will not run unless you start %s, or keep this window open.")),
+             self->scheduler->name));
+  else if (self->was_uninstalled || (rk_alarm_is_set (self->engine) && !self->health.is_armed))
+    {
+      add_plain (
+          self, NULL, "scheduler", trouble,
+          self->was_uninstalled ? _ ("The alarm was uninstalled")
+                                : _ ("The alarm has gone missing"),
+          rk_interface_pick (
+              _ ("Will not run unless you set it again with “rekindle config scheduler auto”."),
+              _ ("Until it is set again, work runs only while this window is open.")));
+      offer (self, RK_FIX_ALARM);
+    }
   else
     {
       add_plain (self, NULL, "scheduler", RK_CHECK_OK, self->scheduler->name, NULL);
@@ -232,20 +266,28 @@ check_absence (Checkup *self, gboolean has_scheduler)
     add_plain (self, NULL, NC_ ("check", "lingering"), RK_CHECK_OK,
                _ ("Alarms go on after you log out"), NULL);
   else if (has_scheduler)
-    add_plain (self, NULL, "lingering", RK_CHECK_WARNING, _ ("Alarms stop when you log out"),
-               _ ("Stay logged in, or run “loginctl enable-linger”."));
+    {
+      add_plain (self, NULL, "lingering", RK_CHECK_WARNING, _ ("Alarms stop when you log out"),
+                 _ ("Stay logged in, or run “loginctl enable-linger”."));
+      offer (self, RK_FIX_LINGER);
+    }
 
   if (!has_scheduler || !self->health.can_wake)
     add_plain (self, NULL, NC_ ("check", "wake"), RK_CHECK_WARNING,
                _ ("This machine cannot be woken from sleep, which takes systemd 254 or later"),
                stay_awake);
   else if (rk_settings_is (settings, RK_SETTING_WAKE, "never"))
-    add_plain (self, NULL, "wake", RK_CHECK_WARNING, _ ("Waking the machine is switched off"),
-               stay_awake);
+    {
+      add_plain (self, NULL, "wake", RK_CHECK_WARNING, _ ("Waking the machine is switched off"),
+                 stay_awake);
+      offer (self, RK_FIX_WAKE);
+    }
   else if (!rk_alarm_may_wake (settings))
     add_plain (self, NULL, "wake", RK_CHECK_WARNING,
                _ ("The machine is on battery, and will not be woken"),
-               _ ("Plug it in and queue again, or run “rekindle config wake always”."));
+               rk_interface_pick (
+                   _ ("Plug it in and queue again, or run “rekindle config wake always”."),
+                   _ ("Plug it in and queue again, or allow waking on battery in Preferences.")));
   else
     add_plain (self, NULL, "wake", RK_CHECK_OK, _ ("The machine will be woken from sleep"), NULL);
 }
@@ -260,7 +302,8 @@ check_notifications (Checkup *self)
   else
     add_plain (self, NULL, "notifications", RK_CHECK_WARNING,
                _ ("No desktop is there to show them"),
-               _ ("Queue work from a desktop session, or read “rekindle log”."));
+               rk_interface_pick (_ ("Queue work from a desktop session, or read “rekindle log”."),
+                                  _ ("The log has all that they would say.")));
 }
 
 static void
@@ -276,9 +319,7 @@ check_last_tick (Checkup *self)
     {
       const RkRule *rule = state->rules->pdata[i];
 
-      due_since = rk_time_earlier (
-          due_since,
-          rk_rule_next_ping (rule, MAX (rule->handled_until, state->paused_until), state->zone));
+      due_since = rk_time_earlier (due_since, rk_state_next_ping (state, rule));
     }
   /* Any job whose time has come gets a look at least every ten minutes. */
   for (guint i = 0; i < state->jobs->len; i++)
@@ -296,7 +337,9 @@ check_last_tick (Checkup *self)
   if (due_since != 0 && due_since < state->now - OVERDUE_AFTER)
     add (self, NULL, NC_ ("check", "last tick"), RK_CHECK_FAILED,
          g_strdup_printf (_ ("Work is overdue. Last tick: %s"), when),
-         g_strdup (_ ("Run “rekindle tick” to catch up, and see to the scheduler.")));
+         g_strdup (
+             rk_interface_pick (_ ("Run “rekindle tick” to catch up, and see to the scheduler."),
+                                _ ("See to the scheduler."))));
   else
     add_plain (self, NULL, "last tick", RK_CHECK_OK, when, NULL);
 }
@@ -308,6 +351,7 @@ begin (RkEngine *engine, const RkState *state, const RkScheduler *scheduler)
                    .state = state,
                    .scheduler = scheduler,
                    .is_served = rk_host_is_serving (engine),
+                   .has_window = rk_host_has_window (engine),
                    .checks = g_ptr_array_new_with_free_func (free_check) };
 
   if (scheduler != NULL)
@@ -335,6 +379,7 @@ rk_checkup_run (RkEngine *engine, GPtrArray *accounts, GError **error)
     return NULL;
 
   self = begin (engine, state, rk_alarm_find_scheduler (&state->settings));
+  self.was_uninstalled = rk_alarm_is_uninstalled (engine, state);
   for (guint i = 0; i < accounts->len; i++)
     {
       RkAccount *account = rk_state_find_account (state, ((RkAccount *) accounts->pdata[i])->name);
@@ -358,10 +403,26 @@ rk_checkup_run (RkEngine *engine, GPtrArray *accounts, GError **error)
   return self.checks;
 }
 
-GPtrArray *
-rk_checkup_starting (RkEngine *engine, const RkState *state, const RkAccount *account, RkTime at)
+gboolean
+rk_checkup_fix (RkEngine *engine, RkFix fix, GError **error)
 {
-  Checkup self = begin (engine, state, rk_alarm_get_scheduler (engine));
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  const RkScheduler *scheduler = state != NULL ? rk_alarm_find_scheduler (&state->settings) : NULL;
+
+  if (state == NULL)
+    return FALSE;
+  if (fix == RK_FIX_WAKE)
+    return rk_configure (engine, RK_SETTING_WAKE, NULL, error);
+  if (fix == RK_FIX_LINGER && scheduler != NULL && scheduler->outlive_logout != NULL)
+    return scheduler->outlive_logout (error);
+  return rk_alarm_choose_scheduler (engine, error) && rk_dispatch_sync (engine, error);
+}
+
+GPtrArray *
+rk_checkup_starting (RkEngine *engine, const RkScheduler *scheduler, const RkState *state,
+                     const RkAccount *account, RkTime at)
+{
+  Checkup self = begin (engine, state, scheduler);
   gboolean is_far = at == 0 || at > state->now + BEFORE_WALKING_AWAY;
   gboolean has_scheduler = (!is_far && self.scheduler != NULL) || check_scheduler (&self);
 

@@ -86,14 +86,11 @@ add_due_pings (Pass *pass, RkRule *rule)
   /* A time far ahead is the trace of a wrong clock, and would silence the rule until then. */
   if (rule->handled_until > state->now + RK_DAY)
     rule->handled_until = state->now;
-  if (rk_rule_next_ping (rule, MAX (rule->handled_until, state->paused_until), state->zone)
-      <= state->now)
+  if (rk_state_next_ping (state, rule) <= state->now)
     rule->handled_until =
         MAX (MAX (rule->handled_until, state->paused_until), state->now - RK_WEEK);
 
-  while (
-      (ping = rk_rule_next_ping (rule, MAX (rule->handled_until, state->paused_until), state->zone))
-      <= state->now)
+  while ((ping = rk_state_next_ping (state, rule)) <= state->now)
     {
       RkJob *job = rk_job_new (RK_JOB_PREHEAT, rule->account, state->now);
 

@@ -1,5 +1,7 @@
 #include "engine/rk-forecast.h"
 
+#include "core/rk-interface.h"
+#include "engine/rk-alarm.h"
 #include "engine/rk-checkup.h"
 
 #include <glib/gi18n.h>
@@ -61,8 +63,11 @@ describe_route (const RkJob *job)
       return _ (
           "If the session is still open and idle then, its terminal client will be closed first.");
     case RK_ROUTE_CONSENT:
-      return _ ("That terminal cannot be handed a prompt, so Rekindle cannot step in unless you "
-                "close it, or allow that with “rekindle config close-idle-client yes”.");
+      return rk_interface_pick (
+          _ ("That terminal cannot be handed a prompt, so Rekindle cannot step in unless you "
+             "close it, or allow that with “rekindle config close-idle-client yes”."),
+          _ ("That terminal cannot be handed a prompt, so Rekindle cannot step in unless you "
+             "close it, or let Rekindle close it."));
     case RK_ROUTE_BLOCKED:
       return _ (
           "That client cannot be handed a prompt, so Rekindle cannot step in unless you close it.");
@@ -122,7 +127,15 @@ add_obstacle (GPtrArray *lines, RkReason reason, const char *detail)
 RkForecast *
 rk_forecast_new (RkEngine *engine, const RkView *view, const RkStep *step)
 {
-  g_autoptr (GPtrArray) checks = rk_checkup_starting (engine, view->state, step->account, step->at);
+  return rk_forecast_new_with (engine, rk_alarm_get_scheduler (engine), view->state, step);
+}
+
+RkForecast *
+rk_forecast_new_with (RkEngine *engine, const RkScheduler *scheduler, const RkState *state,
+                      const RkStep *step)
+{
+  g_autoptr (GPtrArray) checks =
+      rk_checkup_starting (engine, scheduler, state, step->account, step->at);
   RkForecast *forecast = g_new0 (RkForecast, 1);
   GPtrArray *lines = g_ptr_array_new ();
 
@@ -135,7 +148,7 @@ rk_forecast_new (RkEngine *engine, const RkView *view, const RkStep *step)
   add_checks (lines, checks, RK_CHECK_FAILED);
   forecast->will_run = lines->len == 0;
 
-  add_step (lines, view->state, step, forecast->will_run);
+  add_step (lines, state, step, forecast->will_run);
   add_checks (lines, checks, RK_CHECK_WARNING);
 
   g_ptr_array_add (lines, NULL);

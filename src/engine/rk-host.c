@@ -308,10 +308,24 @@ rk_host_is_serving (RkEngine *engine)
   return is_locked (engine, "serve");
 }
 
+RkLock *
+rk_host_mark_window (RkEngine *engine, GError **error)
+{
+  g_autofree char *path = rk_engine_get_lock_path (engine, "window");
+
+  return rk_lock_take (path, RK_LOCK_SHARED, error);
+}
+
+gboolean
+rk_host_has_window (RkEngine *engine)
+{
+  return is_locked (engine, "window");
+}
+
 gboolean
 rk_host_is_alive (RkEngine *engine)
 {
-  return rk_host_is_serving (engine) || is_locked (engine, "tick");
+  return rk_host_is_serving (engine) || rk_host_has_window (engine) || is_locked (engine, "tick");
 }
 
 RkTime

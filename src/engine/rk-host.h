@@ -1,6 +1,7 @@
 #pragma once
 
 #include "engine/rk-dispatch.h"
+#include "platform/rk-lock.h"
 
 /* Makes a pass whenever one is due, or the store or a watched transcript changes. It lives on the
  * default main loop, which it never blocks. */
@@ -18,6 +19,10 @@ gboolean rk_host_tick (RkEngine *engine, GError **error);
 /* Runs until the process is asked to end. */
 gboolean rk_host_serve (RkEngine *engine, RkHostFunc func, gpointer data, GError **error);
 
+/* Tells other processes that a window hosts the engine, for as long as the lock is held. */
+RkLock *rk_host_mark_window (RkEngine *engine, GError **error);
+
+gboolean rk_host_has_window (RkEngine *engine);
 gboolean rk_host_is_serving (RkEngine *engine);
 gboolean rk_host_is_alive (RkEngine *engine);
 RkTime rk_host_get_last_tick (RkEngine *engine);

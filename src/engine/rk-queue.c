@@ -2,6 +2,7 @@
 
 #include "agents/rk-program.h"
 #include "core/rk-error.h"
+#include "core/rk-interface.h"
 #include "core/rk-text.h"
 #include "engine/rk-alarm.h"
 #include "engine/rk-dispatch.h"
@@ -25,8 +26,8 @@ parse_as_setting (RkSetting setting, const char *typed, char **value, GError **e
   return typed == NULL || *value != NULL;
 }
 
-static gboolean
-apply_terms (const RkState *state, RkJob *job, const RkTerms *terms, GError **error)
+gboolean
+rk_queue_apply_terms (const RkState *state, RkJob *job, const RkTerms *terms, GError **error)
 {
   const RkAgent *agent = rk_agent_of (rk_state_find_account (state, job->account));
   const char *mode = terms->mode != NULL ? rk_agent_parse_mode (agent, terms->mode, error) : NULL;
@@ -45,7 +46,7 @@ apply_terms (const RkState *state, RkJob *job, const RkTerms *terms, GError **er
   if (rk_text_is_empty (job->fallback_model)
       || (on_model_limit != NULL && terms->fallback_model == NULL))
     g_clear_pointer (&job->fallback_model, g_free);
-  if (mode != NULL)
+  if (mode != NULL || terms->own_mode)
     rk_text_set (&job->named_mode, mode);
   if (terms->text != NULL && g_strcmp0 (terms->text, job->text) != 0)
     {
@@ -62,10 +63,8 @@ apply_terms (const RkState *state, RkJob *job, const RkTerms *terms, GError **er
   return TRUE;
 }
 
-/* When the window that is open now will be over. 0 if the planner waits for that anyway, so that
- * an early reset is caught, or if none is open. */
-static RkTime
-find_next_window (const RkState *state, const RkJob *job)
+RkTime
+rk_queue_find_next_window (const RkState *state, const RkJob *job)
 {
   const RkAccount *account = rk_state_find_account (state, job->account);
   const RkWindow *window = rk_quota_find (&account->quota, RK_LIMIT_FIVE_HOUR, NULL);
@@ -78,28 +77,32 @@ find_next_window (const RkState *state, const RkJob *job)
   return account->look == RK_LOOK_READ ? 0 : state->now + RK_WINDOW_LENGTH;
 }
 
-static RkJob *
-new_job (const RkState *state, RkJobKind kind, const char *account)
+RkJob *
+rk_queue_new_job (const RkState *state, RkJobKind kind, const char *account,
+                  const RkSession *session, const char *folder)
 {
   RkJob *job = rk_job_new (kind, account, state->now);
+
+  if (kind == RK_JOB_PREHEAT)
+    return job;
+  if (session != NULL)
+    rk_review_copy_session (job, session);
+  else
+    {
+      job->session = g_uuid_string_random ();
+      job->folder = rk_path_resolve (folder);
+      job->session_mode = g_strdup (rk_settings_get (&state->settings, RK_SETTING_PERMISSION_MODE));
+    }
+  if (kind == RK_JOB_RESUME && session != NULL)
+    {
+      job->text = g_strdup (rk_settings_get (&state->settings, RK_SETTING_CONTINUE_PROMPT));
+      job->mark = session->length;
+    }
 
   job->legs = rk_settings_get_number (&state->settings, RK_SETTING_LEGS);
   job->fallback_model = g_strdup (rk_settings_get (&state->settings, RK_SETTING_FALLBACK_MODEL));
   job->stop_at_model_limit = rk_settings_is (&state->settings, RK_SETTING_ON_MODEL_LIMIT, "stop");
   return job;
-}
-
-static RkJob *
-find_resume (const RkState *state, const char *session)
-{
-  for (guint i = 0; i < state->jobs->len; i++)
-    {
-      RkJob *job = state->jobs->pdata[i];
-
-      if (rk_job_continues (job) && g_strcmp0 (job->session, session) == 0)
-        return job;
-    }
-  return NULL;
 }
 
 static gboolean
@@ -112,6 +115,22 @@ has_fresh_look (const RkState *state, const RkAccount *account, const char *fold
          && account->problem == RK_REASON_NONE;
 }
 
+/* A desktop starts the window without what a shell's profile adds, so there it only fills gaps. */
+static void
+capture_environment (RkAccount *account)
+{
+  g_auto (GStrv) earlier = account->environment;
+
+  account->environment = rk_program_capture_environment (account);
+  for (char **kept = earlier;
+       rk_interface_is (RK_INTERFACE_WINDOW) && kept != NULL && *kept != NULL; kept++)
+    {
+      g_auto (GStrv) pair = g_strsplit (*kept, "=", 2);
+
+      account->environment = g_environ_setenv (account->environment, pair[0], pair[1], TRUE);
+    }
+}
+
 static gboolean
 remember (RkEngine *engine, const char *account_name, const RkLimit *limit, GError **error)
 {
@@ -121,8 +140,7 @@ remember (RkEngine *engine, const char *account_name, const RkLimit *limit, GErr
 
   if (account == NULL)
     return state != NULL && rk_fail (error, _ ("The account “%s” has been removed."), account_name);
-  g_strfreev (account->environment);
-  account->environment = rk_program_capture_environment (account);
+  capture_environment (account);
   /* The look must know of the reset, so as not to read quota just before it. */
   if (limit != NULL)
     rk_quota_take_limit (&account->quota, limit, RK_SOURCE_TRANSCRIPT);
@@ -136,8 +154,9 @@ insert (RkEngine *engine, RkJob *job, const RkTerms *terms, const char *folder_k
 {
   g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
   g_autoptr (RkState) state = rk_engine_load (engine, error);
-  const RkJob *twin =
-      state != NULL && job->kind == RK_JOB_RESUME ? find_resume (state, job->session) : NULL;
+  const RkJob *twin = state != NULL && job->kind == RK_JOB_RESUME
+                          ? rk_state_find_resume (state, job->session)
+                          : NULL;
 
   if (state == NULL)
     return FALSE;
@@ -150,7 +169,7 @@ insert (RkEngine *engine, RkJob *job, const RkTerms *terms, const char *folder_k
     return rk_fail (error, _ ("The queue is full. Cancel some of its jobs first."));
 
   if (terms->next_window)
-    job->not_before = find_next_window (state, job);
+    job->not_before = rk_queue_find_next_window (state, job);
   if (folder_key != NULL)
     rk_job_set_setback (job, RK_REASON_KEY_BILLING, folder_key, state->now,
                         state->now + rk_plan_patience (0));
@@ -167,7 +186,7 @@ queue (RkEngine *engine, const RkState *state, RkJob *job, const RkSession *sess
       job->folder != NULL && g_file_test (job->folder, G_FILE_TEST_IS_DIR) ? job->folder : NULL;
   g_autofree char *folder_key = NULL;
 
-  if (!apply_terms (state, job, terms, error)
+  if (!rk_queue_apply_terms (state, job, terms, error)
       || !remember (engine, job->account, session != NULL ? &session->limit : NULL, error))
     return NULL;
   if (!has_fresh_look (state, rk_state_find_account (state, job->account), folder)
@@ -213,10 +232,11 @@ edit (RkEngine *engine, const char *id, const RkTerms *terms, GError **error)
   g_autoptr (RkState) state = rk_engine_load (engine, error);
   g_autoptr (RkJob) job = state != NULL ? rk_store_find_job (engine->store, id, error) : NULL;
 
-  if (job == NULL || !check_editable (job, terms, error) || !apply_terms (state, job, terms, error))
+  if (job == NULL || !check_editable (job, terms, error)
+      || !rk_queue_apply_terms (state, job, terms, error))
     return FALSE;
   if (terms->next_window)
-    job->not_before = find_next_window (state, job);
+    job->not_before = rk_queue_find_next_window (state, job);
   if (terms->paid == RK_PAID_ALLOW || terms->fallback_model != NULL)
     rk_job_set_setback (job, RK_REASON_NONE, NULL, state->now, 0);
   if (terms->text != NULL)
@@ -316,7 +336,7 @@ char *
 rk_queue_resume (RkEngine *engine, const RkSession *session, const RkTerms *terms, GError **error)
 {
   g_autoptr (RkState) state = rk_engine_load (engine, error);
-  const RkJob *twin = state != NULL ? find_resume (state, session->id) : NULL;
+  const RkJob *twin = state != NULL ? rk_state_find_resume (state, session->id) : NULL;
   g_autoptr (RkJob) job = NULL;
 
   if (state == NULL)
@@ -334,15 +354,14 @@ rk_queue_resume (RkEngine *engine, const RkSession *session, const RkTerms *term
       rk_fail (error, "%s",
                terms->watch ? _ (
                    "That session is neither working nor stopped, so there is nothing to watch.")
-                            : _ ("That session is not stopped at a limit. Guard it with --watch, "
-                                 "or send it a message with “rekindle add”."));
+                            : rk_interface_pick (
+                                _ ("That session is not stopped at a limit. Guard it with --watch, "
+                                   "or send it a message with “rekindle add”."),
+                                _ ("That session is no longer stopped at a limit.")));
       return NULL;
     }
 
-  job = new_job (state, RK_JOB_RESUME, session->account);
-  job->text = g_strdup (rk_settings_get (&state->settings, RK_SETTING_CONTINUE_PROMPT));
-  job->mark = session->length;
-  rk_review_copy_session (job, session);
+  job = rk_queue_new_job (state, RK_JOB_RESUME, session->account, session, NULL);
   return queue (engine, state, job, session, terms, error);
 }
 
@@ -351,19 +370,10 @@ rk_queue_message (RkEngine *engine, const char *account, const RkSession *sessio
                   const char *folder, const RkTerms *terms, GError **error)
 {
   g_autoptr (RkState) state = rk_engine_load (engine, error);
-  g_autoptr (RkJob) job = state != NULL ? new_job (state, RK_JOB_MESSAGE, account) : NULL;
+  g_autoptr (RkJob) job =
+      state != NULL ? rk_queue_new_job (state, RK_JOB_MESSAGE, account, session, folder) : NULL;
 
-  if (job == NULL)
-    return NULL;
-  if (session != NULL)
-    rk_review_copy_session (job, session);
-  else
-    {
-      job->session = g_uuid_string_random ();
-      job->folder = rk_path_resolve (folder);
-      job->session_mode = g_strdup (rk_settings_get (&state->settings, RK_SETTING_PERMISSION_MODE));
-    }
-  return queue (engine, state, job, session, terms, error);
+  return job != NULL ? queue (engine, state, job, session, terms, error) : NULL;
 }
 
 char *

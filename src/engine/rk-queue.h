@@ -20,12 +20,24 @@ typedef struct
   int legs;
   RkPaid paid;
   const char *mode;
+  gboolean own_mode; /* Drops a named mode for the session's own. */
   const char *fallback_model;
   const char *on_model_limit;
 } RkTerms;
 
 /* Whether they ask for anything other than a number of legs. */
 gboolean rk_terms_go_beyond_legs (const RkTerms *terms);
+
+/* These three only build a job, and store nothing. */
+
+/* With the default terms. With no @session, a message starts a new one in @folder. */
+RkJob *rk_queue_new_job (const RkState *state, RkJobKind kind, const char *account,
+                         const RkSession *session, const char *folder);
+gboolean rk_queue_apply_terms (const RkState *state, RkJob *job, const RkTerms *terms,
+                               GError **error);
+/* When the window that is open now will be over. 0 if the planner waits for that anyway, so that
+ * an early reset is caught, or if none is open. */
+RkTime rk_queue_find_next_window (const RkState *state, const RkJob *job);
 
 /* These three ask the agent about its login and quota, store the job and set the alarm. They
  * return the job's id. */

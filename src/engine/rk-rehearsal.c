@@ -4,7 +4,7 @@
 #include "core/rk-error.h"
 #include "engine/rk-accounts.h"
 #include "engine/rk-configure.h"
-#include "engine/rk-host.h"
+#include "engine/rk-dispatch.h"
 #include "engine/rk-queue.h"
 #include "engine/rk-sessions.h"
 
@@ -14,21 +14,24 @@
 #define ACCOUNT "rehearsal"
 #define LIMIT_SECONDS 3
 #define PATIENCE_SECONDS 30
+#define PASS_INTERVAL (100 * G_TIME_SPAN_MILLISECOND)
 
-typedef struct
+struct RkRehearsal
 {
   const RkAgent *agent;
   RkRehearsalFunc func;
   gpointer data;
   RkEngine *engine;
+  char *home;
   char *project;
   RkTime reset;
-  gboolean is_out_of_time;
-} Rehearsal;
+  int pause;
+  GCancellable *cancellable;
+};
 
 G_GNUC_PRINTF (3, 4)
 static void
-narrate (Rehearsal *self, const char *stage, const char *format, ...)
+narrate (RkRehearsal *self, const char *stage, const char *format, ...)
 {
   g_autofree char *sentence = NULL;
   va_list arguments;
@@ -70,21 +73,8 @@ ignore_quota_cb (const RkQuota *report, gboolean is_billed, gpointer data)
   return TRUE;
 }
 
-/* Each pass wakes the main loop, which is all that await() needs. */
-static void
-passed_cb (const RkOutlook *outlook, const GError *error, gpointer data)
-{
-}
-
 static gboolean
-time_out_cb (gpointer data)
-{
-  ((Rehearsal *) data)->is_out_of_time = TRUE;
-  return G_SOURCE_CONTINUE;
-}
-
-static gboolean
-set_stage (Rehearsal *self, const char *home, GError **error)
+set_stage (RkRehearsal *self, const char *home, GError **error)
 {
   g_autofree char *config = g_build_filename (home, "agent", NULL);
   g_autofree char *path_key = g_strconcat (self->agent->name, ".path", NULL);
@@ -103,7 +93,7 @@ set_stage (Rehearsal *self, const char *home, GError **error)
 }
 
 static RkSession *
-meet_limit (Rehearsal *self, GError **error)
+meet_limit (RkRehearsal *self, GError **error)
 {
   g_autoptr (RkState) state = rk_engine_load (self->engine, error);
   g_auto (GStrv) environment = g_get_environ ();
@@ -118,7 +108,7 @@ meet_limit (Rehearsal *self, GError **error)
                 .on_quota = ignore_quota_cb,
                 .on_pulse = go_on_cb };
 
-  self->reset = rk_time_now () + LIMIT_SECONDS;
+  self->reset = rk_time_now () + LIMIT_SECONDS + 2 * self->pause;
   if (state == NULL || !self->agent->stage_limit (state->accounts->pdata[0], self->reset, error))
     return NULL;
   program = rk_program_find (state->accounts->pdata[0], &state->settings, environment);
@@ -128,19 +118,34 @@ meet_limit (Rehearsal *self, GError **error)
   return rk_sessions_find (state, &(RkChoice){ 0 }, id, error);
 }
 
-/* Takes over @id, and returns the job once it is done. */
-static RkJob *
-await (Rehearsal *self, char *id, GError **error)
+static gboolean
+linger (RkRehearsal *self, GError **error)
 {
+  for (gint64 left = self->pause * G_TIME_SPAN_SECOND;
+       left > 0 && !g_cancellable_is_cancelled (self->cancellable); left -= PASS_INTERVAL)
+    g_usleep (PASS_INTERVAL);
+  return !g_cancellable_set_error_if_cancelled (self->cancellable, error);
+}
+
+/* Takes over @id, and hosts the engine until that job is done. */
+static RkJob *
+await (RkRehearsal *self, char *id, GError **error)
+{
+  RkTime deadline = MAX (rk_time_now (), self->reset) + PATIENCE_SECONDS;
   g_autofree char *job_id = id;
   g_autofree char *reason = NULL;
   g_autoptr (RkJob) job = NULL;
 
   while (job_id != NULL && (job = rk_store_find_job (self->engine->store, job_id, error)) != NULL
-         && rk_job_is_active (job) && !self->is_out_of_time)
+         && rk_job_is_active (job) && rk_time_now () < deadline)
     {
+      g_auto (RkOutlook) outlook = { 0 };
+
       g_clear_pointer (&job, rk_job_free);
-      g_main_context_iteration (NULL, TRUE);
+      if (g_cancellable_set_error_if_cancelled (self->cancellable, error)
+          || !rk_dispatch (self->engine, &outlook, error))
+        return NULL;
+      g_usleep (PASS_INTERVAL);
     }
   if (job == NULL || job->state == RK_JOB_DONE)
     return g_steal_pointer (&job);
@@ -151,17 +156,14 @@ await (Rehearsal *self, char *id, GError **error)
 }
 
 static gboolean
-play (Rehearsal *self, GError **error)
+play_resume (RkRehearsal *self, GError **error)
 {
-  g_autoptr (GTimeZone) zone = g_time_zone_new_local ();
-  g_autoptr (RkHost) host = rk_host_new (self->engine->home, passed_cb, NULL, error);
-  g_autoptr (RkSession) session = host != NULL ? meet_limit (self, error) : NULL;
-  char *id =
-      session != NULL ? rk_queue_resume (self->engine, session, &(RkTerms){ 0 }, error) : NULL;
+  g_autoptr (RkSession) session = meet_limit (self, error);
+  char *id = session != NULL && linger (self, error)
+                 ? rk_queue_resume (self->engine, session, &(RkTerms){ 0 }, error)
+                 : NULL;
   g_autofree char *when = rk_time_format_distance (self->reset, rk_time_now ());
-  g_autofree char *window_end = NULL;
   g_autoptr (RkJob) resume = NULL;
-  g_autoptr (RkJob) ping = NULL;
 
   if (id == NULL)
     return FALSE;
@@ -169,13 +171,21 @@ play (Rehearsal *self, GError **error)
   narrate (self, "wait", _ ("A resume is queued, and waits for the reset %s."), when);
 
   resume = await (self, id, error);
-  if (resume == NULL)
-    return FALSE;
-  narrate (self, "resume",
-           _ ("The same session went on %1$d s after the reset, and replied: “%2$s”"),
-           (int) (resume->started_at - self->reset), resume->reply);
+  if (resume != NULL)
+    narrate (self, "resume",
+             _ ("The same session went on %1$d s after the reset, and replied: “%2$s”"),
+             (int) (resume->started_at - self->reset), resume->reply);
+  return resume != NULL;
+}
 
-  ping = await (self, rk_queue_ping (self->engine, ACCOUNT, rk_time_now (), error), error);
+static gboolean
+play_preheat (RkRehearsal *self, GError **error)
+{
+  g_autoptr (GTimeZone) zone = g_time_zone_new_local ();
+  g_autoptr (RkJob) ping =
+      await (self, rk_queue_ping (self->engine, ACCOUNT, rk_time_now (), error), error);
+  g_autofree char *window_end = NULL;
+
   if (ping == NULL)
     return FALSE;
   window_end = rk_time_format_full (ping->window_ends_at, rk_time_now (), zone);
@@ -184,18 +194,40 @@ play (Rehearsal *self, GError **error)
   return TRUE;
 }
 
-gboolean
-rk_rehearse (const RkAgent *agent, RkRehearsalFunc func, gpointer data, GError **error)
+RkRehearsal *
+rk_rehearsal_new (const RkAgent *agent, GError **error)
 {
-  g_autofree char *home = g_dir_make_tmp ("rekindle-rehearsal-XXXXXX", error);
-  Rehearsal self = { .agent = agent, .func = func, .data = data };
-  guint timeout = g_timeout_add_seconds (PATIENCE_SECONDS, time_out_cb, &self);
-  gboolean succeeded = home != NULL && set_stage (&self, home, error) && play (&self, error);
+  g_autoptr (RkRehearsal) self = g_new0 (RkRehearsal, 1);
 
-  g_source_remove (timeout);
-  g_clear_pointer (&self.engine, rk_engine_close);
-  g_free (self.project);
-  if (home != NULL)
-    delete_tree (home);
-  return succeeded;
+  self->agent = agent;
+  self->home = g_dir_make_tmp ("rekindle-rehearsal-XXXXXX", error);
+  return self->home != NULL && set_stage (self, self->home, error) ? g_steal_pointer (&self) : NULL;
+}
+
+void
+rk_rehearsal_free (RkRehearsal *self)
+{
+  g_clear_pointer (&self->engine, rk_engine_close);
+  if (self->home != NULL)
+    delete_tree (self->home);
+  g_free (self->home);
+  g_free (self->project);
+  g_free (self);
+}
+
+const char *
+rk_rehearsal_get_home (RkRehearsal *self)
+{
+  return self->home;
+}
+
+gboolean
+rk_rehearsal_play (RkRehearsal *self, int pause_seconds, RkRehearsalFunc func, gpointer data,
+                   GCancellable *cancellable, GError **error)
+{
+  self->pause = pause_seconds;
+  self->func = func;
+  self->data = data;
+  self->cancellable = cancellable;
+  return play_resume (self, error) && linger (self, error) && play_preheat (self, error);
 }

@@ -12,34 +12,6 @@
 
 #define MOST_RULES_IN_FILE 200
 
-static RkRule *
-merge_rule (RkEngine *engine, RkState *state, const char *account, const RkRule *wanted)
-{
-  RkRule *rule = NULL;
-
-  for (guint i = 0; rule == NULL && i < state->rules->len; i++)
-    {
-      RkRule *known = state->rules->pdata[i];
-
-      if (known->minute == wanted->minute && g_str_equal (known->account, account))
-        rule = known;
-    }
-  if (rule == NULL)
-    {
-      rule = g_new0 (RkRule, 1);
-      rule->account = g_strdup (account);
-      rule->minute = wanted->minute;
-      g_ptr_array_add (state->rules, rule);
-    }
-
-  /* Pings of the new days that lie in the past were never wanted, and so are not missed. */
-  if ((rule->days | wanted->days) != rule->days)
-    rule->handled_until = state->now;
-  rule->days |= wanted->days;
-  rk_store_save_rule (engine->store, rule);
-  return rule;
-}
-
 static gboolean
 read_days (JsonObject *source, int *days, GError **error)
 {
@@ -69,72 +41,51 @@ read_rule (JsonObject *source, RkRule *rule, GError **error)
 }
 
 static gboolean
-store_rules (RkEngine *engine, const char *account, const RkScheduleFile *file, gboolean replace,
-             int *last_id, GError **error)
+save_change (RkEngine *engine, const RkChange *change, GError **error)
 {
   g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
-  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  g_autoptr (RkState) before = rk_engine_load (engine, error);
+  g_autoptr (RkState) state = before != NULL ? rk_engine_load (engine, error) : NULL;
 
   if (state == NULL)
     return FALSE;
-  for (guint i = state->rules->len; replace && i-- > 0;)
+  rk_change_free (rk_change_apply (change, state));
+
+  for (guint i = 0; i < before->rules->len; i++)
     {
-      const RkRule *rule = state->rules->pdata[i];
+      const RkRule *rule = before->rules->pdata[i];
 
-      if (g_str_equal (rule->account, account))
-        {
-          rk_store_remove_rule (engine->store, rule->id);
-          g_ptr_array_remove_index (state->rules, i);
-        }
+      if (rk_state_find_rule (state, rule->account, rule->minute) == NULL)
+        rk_store_remove_rule (engine->store, rule->id);
     }
-  for (guint i = 0; i < file->rules->len; i++)
-    *last_id = merge_rule (engine, state, account, file->rules->pdata[i])->id;
-  if (!rk_text_is_empty (file->proxy))
-    rk_store_save_setting (engine->store, RK_SETTING_PROXY, file->proxy);
-  return rk_store_commit (transaction, error) && rk_queue_prepare_account (engine, account, error)
-         && rk_dispatch_sync (engine, error);
+  for (guint i = 0; i < state->rules->len; i++)
+    rk_store_save_rule (engine->store, state->rules->pdata[i]);
+  rk_store_save_breaks (engine->store, state);
+  if (change->proxy != NULL)
+    rk_store_save_setting (engine->store, RK_SETTING_PROXY, change->proxy);
+  return rk_store_commit (transaction, error);
 }
 
-int
-rk_schedule_add (RkEngine *engine, const char *account, int days, int minute, GError **error)
+/* Moving a rule needs no new look, which would slow down a run of small edits. */
+static gboolean
+prepare (RkEngine *engine, const RkChange *change, GError **error)
 {
-  g_autoptr (GPtrArray) rules = g_ptr_array_new ();
-  RkRule rule = { .days = days, .minute = minute };
+  const RkRule *added = change->added->len > 0 ? change->added->pdata[0] : NULL;
+  const RkRule *removed = change->removed->len > 0 ? change->removed->pdata[0] : NULL;
+  gboolean is_move =
+      added != NULL && removed != NULL && g_str_equal (added->account, removed->account);
 
-  g_ptr_array_add (rules, &rule);
-  return store_rules (engine, account, &(RkScheduleFile){ .rules = rules }, FALSE, &rule.id, error)
-             ? rule.id
-             : 0;
-}
-
-gboolean
-rk_schedule_remove (RkEngine *engine, int id, GError **error)
-{
-  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
-  g_autoptr (RkState) state = rk_engine_load (engine, error);
-
-  for (guint i = 0; state != NULL && i < state->rules->len; i++)
-    if (((RkRule *) state->rules->pdata[i])->id == id)
-      {
-        rk_store_remove_rule (engine->store, id);
-        return rk_store_commit (transaction, error) && rk_dispatch_sync (engine, error);
-      }
-  return state != NULL
-         && rk_reject (error, _ ("There is no rule %d. “rekindle preheat list” shows them."), id);
+  if (added != NULL && !is_move)
+    return rk_queue_prepare_account (engine, added->account, error);
+  if (is_move || (change->paused_until != RK_PAUSE_AS_IS && change->paused_until != RK_NEVER))
+    return rk_alarm_choose_scheduler (engine, error);
+  return TRUE;
 }
 
 gboolean
-rk_schedule_pause (RkEngine *engine, RkTime until, GError **error)
+rk_schedule_change (RkEngine *engine, const RkChange *change, GError **error)
 {
-  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
-  g_autoptr (RkState) state = rk_engine_load (engine, error);
-
-  if (state == NULL)
-    return FALSE;
-  /* A pause that is lifted ends now, so that the pings within it do not count as missed. */
-  rk_store_save_pause (engine->store, until != 0 ? until : MIN (state->paused_until, state->now));
-  return rk_store_commit (transaction, error)
-         && (until == RK_NEVER || rk_alarm_choose_scheduler (engine, error))
+  return save_change (engine, change, error) && prepare (engine, change, error)
          && rk_dispatch_sync (engine, error);
 }
 
@@ -204,13 +155,23 @@ rk_schedule_file_free (RkScheduleFile *file)
   g_free (file);
 }
 
-gboolean
-rk_schedule_import (RkEngine *engine, const char *account, const RkScheduleFile *file,
-                    gboolean replace, GError **error)
+RkChange *
+rk_schedule_import (const RkState *state, const char *account, const RkScheduleFile *file,
+                    gboolean replace)
 {
-  int last_id;
+  RkChange *change = rk_change_new ();
 
-  return store_rules (engine, account, file, replace, &last_id, error);
+  for (guint i = 0; replace && i < state->rules->len; i++)
+    rk_change_remove (change, account, RK_EVERY_DAY, ((RkRule *) state->rules->pdata[i])->minute);
+  for (guint i = 0; i < file->rules->len; i++)
+    {
+      const RkRule *rule = file->rules->pdata[i];
+
+      rk_change_add (change, account, rule->days, rule->minute);
+    }
+  if (!rk_text_is_empty (file->proxy))
+    change->proxy = g_strdup (file->proxy);
+  return change;
 }
 
 char *

@@ -9,6 +9,7 @@
 
 /* Long enough for a weekend. */
 #define ABANDONED_AFTER (3 * RK_DAY)
+#define CANDIDATE_AGE (RK_WEEK + ABANDONED_AFTER)
 
 #define SESSION(pointer) (*(const RkSession *const *) (pointer))
 
@@ -71,6 +72,20 @@ is_candidate (const RkSession *session, gboolean watch, RkTime now)
   return watch && (rk_session_is_open (session) || rk_session_is_working (session, now));
 }
 
+static void
+keep_candidates (GPtrArray *sessions, gboolean watch, RkTime now)
+{
+  for (guint i = sessions->len; i-- > 0;)
+    if (!is_candidate (sessions->pdata[i], watch, now))
+      g_ptr_array_remove_index_fast (sessions, i);
+}
+
+static gboolean
+is_same (gconstpointer a, gconstpointer b)
+{
+  return g_str_equal (((const RkSession *) a)->transcript, ((const RkSession *) b)->transcript);
+}
+
 GPtrArray *
 rk_sessions_list (const RkState *state, const RkChoice *choice, const char *folder, RkTime since,
                   GError **error)
@@ -129,14 +144,12 @@ rk_sessions_list_candidates (const RkState *state, const RkChoice *choice, const
                              const char *here, gboolean watch, GError **error)
 {
   g_autoptr (GPtrArray) sessions =
-      gather (state, choice, "", folder, state->now - RK_WEEK - ABANDONED_AFTER, error);
+      gather (state, choice, "", folder, state->now - CANDIDATE_AGE, error);
   g_autofree char *resolved = rk_path_resolve (here);
 
   if (sessions == NULL)
     return NULL;
-  for (guint i = sessions->len; i-- > 0;)
-    if (!is_candidate (sessions->pdata[i], watch, state->now))
-      g_ptr_array_remove_index_fast (sessions, i);
+  keep_candidates (sessions, watch, state->now);
 
   if (sessions->len == 0)
     {
@@ -148,4 +161,30 @@ rk_sessions_list_candidates (const RkState *state, const RkChoice *choice, const
     }
   g_ptr_array_sort_with_data (sessions, compare_likelihood, resolved);
   return g_steal_pointer (&sessions);
+}
+
+GPtrArray *
+rk_sessions_list_stopped (const RkState *state, const GPtrArray *known, RkTime known_at,
+                          GError **error)
+{
+  GPtrArray *sessions =
+      gather (state, &(RkChoice){ 0 }, "", NULL, MAX (known_at, state->now - CANDIDATE_AGE), error);
+
+  for (guint i = 0; sessions != NULL && i < known->len; i++)
+    {
+      const RkSession *old = known->pdata[i];
+      const RkAccount *account = rk_state_find_account (state, old->account);
+      RkSession *session =
+          account != NULL && !g_ptr_array_find_with_equal_func (sessions, old, is_same, NULL)
+              ? rk_agent_of (account)->read_session (account, old->id, old->transcript)
+              : NULL;
+
+      if (session != NULL)
+        g_ptr_array_add (sessions, session);
+    }
+  if (sessions == NULL)
+    return NULL;
+  keep_candidates (sessions, FALSE, state->now);
+  g_ptr_array_sort (sessions, compare_recency);
+  return sessions;
 }

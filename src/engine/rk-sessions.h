@@ -17,3 +17,7 @@ RkSession *rk_sessions_find_latest (const RkState *state, const RkChoice *choice
 GPtrArray *rk_sessions_list_candidates (const RkState *state, const RkChoice *choice,
                                         const char *folder, const char *here, gboolean watch,
                                         GError **error);
+/* The stopped ones among those, latest first. Reads only the @known ones, which were the answer at
+ * @known_at, and what has been written since. */
+GPtrArray *rk_sessions_list_stopped (const RkState *state, const GPtrArray *known, RkTime known_at,
+                                     GError **error);

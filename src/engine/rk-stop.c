@@ -2,6 +2,7 @@
 
 #include "agents/rk-program.h"
 #include "core/rk-error.h"
+#include "core/rk-interface.h"
 #include "engine/rk-alarm.h"
 #include "engine/rk-dispatch.h"
 #include "engine/rk-host.h"
@@ -76,13 +77,39 @@ list_rivals (const RkState *state, const RkJob *job)
   return g_strv_builder_end (ids);
 }
 
+/* Our own headless run is the one client that a takeover may stop. */
+static gboolean
+may_stop_client (const RkSession *session)
+{
+  return !rk_session_is_open (session) || session->client.state == RK_CLIENT_BATCH;
+}
+
+static gboolean
+check_takeover (const RkJob *job, const RkProgram *program, const RkSession *session,
+                gboolean is_held, GError **error)
+{
+  if (program == NULL)
+    rk_fail (error, "%s",
+             rk_interface_pick (
+                 _ ("The agent’s program cannot be found. “rekindle doctor” has the cure."),
+                 _ ("The agent’s program cannot be found. The check-up has the cure.")));
+  else if (session == NULL || session->folder == NULL)
+    rk_fail (error, _ ("Job %s has no session to open."), job->id);
+  else if (is_held)
+    rk_fail (error, _ ("That session is open already, and a second client would fork it. Go on "
+                       "where it is open."));
+  else
+    return TRUE;
+  return FALSE;
+}
+
 static gboolean
 is_ours (const char *name)
 {
-  static const char *const names[] = { "rekindle.db", "rekindle.db-wal", "rekindle.db-shm",
-                                       "changed",     "ticked",          "empty",
-                                       "alarm.lock",  "tick.lock",       "serve.lock",
-                                       NULL };
+  static const char *const names[] = {
+    "rekindle.db", "rekindle.db-wal", "rekindle.db-shm", "changed",     "ticked", "empty",
+    "alarm.lock",  "tick.lock",       "serve.lock",      "window.lock", NULL
+  };
 
   return g_strv_contains (names, name) || g_pattern_match_simple ("run-*.lock", name);
 }
@@ -182,9 +209,7 @@ rk_stop_take_over (RkEngine *engine, const RkJob *job, GError **error)
   if (program != NULL && job->session != NULL)
     session = program->agent->read_session (account, job->session, job->transcript);
 
-  /* Our own headless run is the one client that this may stop. */
-  if (session != NULL
-      && (!rk_session_is_open (session) || session->client.state == RK_CLIENT_BATCH))
+  if (session != NULL && may_stop_client (session))
     {
       rivals = list_rivals (state, job);
       if (!stop (engine, (const char *const *) rivals, RK_REASON_TAKEN_OVER, error))
@@ -193,26 +218,36 @@ rk_stop_take_over (RkEngine *engine, const RkJob *job, GError **error)
       session = program->agent->read_session (account, job->session, job->transcript);
     }
 
-  if (program == NULL)
-    rk_fail (error, _ ("The agent’s program cannot be found. “rekindle doctor” has the cure."));
-  else if (session == NULL || session->folder == NULL)
-    rk_fail (error, _ ("Job %s has no session to open."), job->id);
-  else if (rk_session_is_open (session))
-    rk_fail (error, _ ("That session is open already, and a second client would fork it. Go on "
-                       "where it is open."));
-  else
-    {
-      takeover = g_new0 (RkTakeover, 1);
-      takeover->command =
-          program->agent->get_interactive_command (program, &(RkRun){ .session = session->id,
-                                                                      .model = session->model,
-                                                                      .effort = session->effort,
-                                                                      .mode = session->mode });
-      takeover->environment = g_steal_pointer (&program->environment);
-      takeover->folder = g_strdup (session->folder);
-      return takeover;
-    }
-  return NULL;
+  if (!check_takeover (job, program, session, session != NULL && rk_session_is_open (session),
+                       error))
+    return NULL;
+  takeover = g_new0 (RkTakeover, 1);
+  takeover->command =
+      program->agent->get_interactive_command (program, &(RkRun){ .session = session->id,
+                                                                  .model = session->model,
+                                                                  .effort = session->effort,
+                                                                  .mode = session->mode });
+  takeover->environment = g_steal_pointer (&program->environment);
+  takeover->folder = g_strdup (session->folder);
+  return takeover;
+}
+
+gboolean
+rk_stop_can_take_over (RkEngine *engine, const RkJob *job, GError **error)
+{
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  const RkAccount *account = state != NULL ? rk_state_find_account (state, job->account) : NULL;
+  g_auto (GStrv) environment = g_get_environ ();
+  g_autoptr (RkProgram) program =
+      account != NULL ? rk_program_find (account, &state->settings, environment) : NULL;
+  g_autoptr (RkSession) session =
+      program != NULL && job->session != NULL
+          ? program->agent->read_session (account, job->session, job->transcript)
+          : NULL;
+
+  return state != NULL
+         && check_takeover (job, program, session, session != NULL && !may_stop_client (session),
+                            error);
 }
 
 void
@@ -232,6 +267,8 @@ rk_stop_uninstall (const char *home, gboolean purge, GError **error)
 
   if (purge && engine != NULL && rk_host_is_serving (engine))
     return rk_fail (error, _ ("“rekindle serve” is running. Stop it first."));
+  if (purge && engine != NULL && rk_host_has_window (engine))
+    return rk_fail (error, _ ("Rekindle’s window is open. Close it first."));
   if (!rk_alarm_remove (engine, home, error))
     return FALSE;
   if (!purge)

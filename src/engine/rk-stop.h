@@ -17,6 +17,8 @@ gboolean rk_stop_cancel (RkEngine *engine, const char *const *ids, GError **erro
 RkJob *rk_stop_find_latest (RkEngine *engine, GError **error);
 /* Stops whatever runs in the job's session. Refuses if the session is open elsewhere. */
 RkTakeover *rk_stop_take_over (RkEngine *engine, const RkJob *job, GError **error);
+/* Fails as that would, but stops nothing. */
+gboolean rk_stop_can_take_over (RkEngine *engine, const RkJob *job, GError **error);
 void rk_takeover_free (RkTakeover *takeover);
 
 /* Removes the alarm and, with @purge, stops all work and deletes Rekindle's data. Works on a

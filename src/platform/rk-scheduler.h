@@ -33,6 +33,8 @@ typedef struct
   gboolean (*set) (const RkAlarm *alarm, GError **error);
   gboolean (*clear) (const char *alarm_name, GError **error);
   void (*examine) (const char *alarm_name, RkSchedulerHealth *health);
+  /* Makes its alarms go on after a logout. NULL if they do anyway. */
+  gboolean (*outlive_logout) (GError **error);
   /* The environment that it gives to what it starts. */
   GStrv (*get_environment) (void);
 } RkScheduler;

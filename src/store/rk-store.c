@@ -10,6 +10,7 @@
 #define FILE_NAME "rekindle.db"
 #define LOG_ENTRIES_KEPT 20000
 #define PAUSE_NOTE "paused-until"
+#define SKIP_NOTE "skipped-days"
 
 struct RkStore
 {
@@ -31,6 +32,21 @@ checked (RkStore *store, GPtrArray *rows, GError **error)
   g_autoptr (GPtrArray) owned = rows;
 
   return rk_db_check (store->db, error) ? g_steal_pointer (&owned) : NULL;
+}
+
+static void
+load_skipped_days (RkStore *store, RkState *state)
+{
+  g_autofree char *note = rk_store_get_note (store, SKIP_NOTE);
+  g_auto (GStrv) days = g_strsplit (note != NULL ? note : "", " ", -1);
+
+  for (char **text = days; *text != NULL; text++)
+    {
+      guint32 day = (guint32) g_ascii_strtoull (*text, NULL, 10);
+
+      if (g_date_valid_julian (day))
+        g_array_append_val (state->skipped_days, day);
+    }
 }
 
 static void
@@ -162,6 +178,7 @@ rk_store_load_state (RkStore *store, GError **error)
       rk_db_select (store->db, &rk_jobs_table, "WHERE finished_at = 0 ORDER BY position", ""));
   load_windows (store, state);
   load_settings (store, &state->settings);
+  load_skipped_days (store, state);
   state->paused_until = take_number (rk_store_get_note (store, PAUSE_NOTE));
 
   if (stands_alone ? !rk_db_commit (store->db, NULL, error) : !rk_db_check (store->db, error))
@@ -293,11 +310,18 @@ rk_store_save_setting (RkStore *store, RkSetting setting, const char *value)
 }
 
 void
-rk_store_save_pause (RkStore *store, RkTime until)
+rk_store_save_breaks (RkStore *store, const RkState *state)
 {
-  g_autofree char *text = g_strdup_printf ("%" G_GINT64_FORMAT, until);
+  g_autofree char *pause = g_strdup_printf ("%" G_GINT64_FORMAT, state->paused_until);
+  g_autoptr (GString) days = g_string_new (NULL);
+  /* No ping is caught up with after more than a week. */
+  GDate oldest = rk_time_to_date (state->now - RK_WEEK, state->zone);
 
-  rk_store_save_note (store, PAUSE_NOTE, text);
+  for (guint i = 0; i < state->skipped_days->len; i++)
+    if (g_array_index (state->skipped_days, guint32, i) >= g_date_get_julian (&oldest))
+      g_string_append_printf (days, "%u ", g_array_index (state->skipped_days, guint32, i));
+  rk_store_save_note (store, PAUSE_NOTE, pause);
+  rk_store_save_note (store, SKIP_NOTE, days->str);
 }
 
 char *

@@ -54,7 +54,8 @@ RkReason rk_store_get_stop (RkStore *store, const char *job_id);
 
 /* NULL brings the default back. */
 void rk_store_save_setting (RkStore *store, RkSetting setting, const char *value);
-void rk_store_save_pause (RkStore *store, RkTime until);
+/* The pause and the skipped days. */
+void rk_store_save_breaks (RkStore *store, const RkState *state);
 
 /* Notes are what the engine remembers for itself. NULL removes one. */
 char *rk_store_get_note (RkStore *store, const char *key);

@@ -236,7 +236,8 @@ def test_rehearse_needs_no_agent_and_leaves_nothing_behind(world):
 def test_every_command_prints_one_json_object(stand_in):
     stopped(stand_in)
     job = stand_in.queue("resume", "--yes")
-    commands = f"status,quota,plan,sessions,list,show {job},log,config,config legs,account,preheat,doctor,takeover,tick,uninstall"
+    commands = f"status,quota,plan,sessions,list,show {job},log,config,config legs,account,"
+    commands += "preheat,doctor,takeover,tick,uninstall"
 
     for command in commands.split(","):
         assert isinstance(stand_in.json(*command.split(), status=None), dict)
@@ -286,15 +287,18 @@ def test_a_gateway_for_a_key_never_gets_the_subscription(world):
     [
         ("echo 'error: unknown option' >&2; exit 1", "error"),
         (
-            """echo '{"type":"result","is_error":true,"startup_failure_reason":"resume_target_not_found"}'""",
+            """echo '{"type":"result","is_error":true,"""
+            """ "startup_failure_reason":"resume_target_not_found"}'""",
             "error",
         ),
         (
-            """echo '{"type":"system","subtype":"init","apiKeySource":"ANTHROPIC_API_KEY"}'; exec sleep 99""",
+            """echo '{"type":"system","subtype":"init","apiKeySource":"ANTHROPIC_API_KEY"}'
+exec sleep 99""",
             "error",
         ),
         (
-            """echo '{"type":"assistant","is_api_error_message":true,"message":{"content":"Credit balance is too low"}}'""",
+            """echo '{"type":"assistant","is_api_error_message":true,"""
+            """ "message":{"content":"Credit balance is too low"}}'""",
             "spend_cap",
         ),
         (
@@ -317,7 +321,8 @@ def test_a_gateway_for_a_key_never_gets_the_subscription(world):
 def test_a_run_that_goes_wrong_says_so_and_keeps_the_text(world, run, reason):
     script = world.home / "odd-claude"
     script.write_text(
-        f'#!/bin/sh\ncase "$*" in *--input-format*) exec "{REKINDLE}" stand-in claude "$@";; esac\n{run}\n'
+        "#!/bin/sh\n"
+        f'case "$*" in *--input-format*) exec "{REKINDLE}" stand-in claude "$@";; esac\n{run}\n'
     )
     script.chmod(0o755)
     world.run("config", "claude.path", script)

@@ -159,6 +159,15 @@ systemd_examine (const char *alarm_name, RkSchedulerHealth *health)
   health->can_wake = can_wake () && !SYSTEMCTL (NULL, "is-failed", units[WAKE_TIMER]);
 }
 
+static gboolean
+systemd_outlive_logout (GError **error)
+{
+  g_autofree char *output =
+      rk_child_call ((const char *[]){ "loginctl", "enable-linger", NULL }, NULL, error);
+
+  return output != NULL;
+}
+
 static GStrv
 systemd_get_environment (void)
 {
@@ -178,5 +187,6 @@ const RkScheduler rk_systemd_scheduler = {
   .set = systemd_set,
   .clear = systemd_clear,
   .examine = systemd_examine,
+  .outlive_logout = systemd_outlive_logout,
   .get_environment = systemd_get_environment,
 };

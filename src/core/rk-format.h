@@ -1,0 +1,23 @@
+#pragma once
+
+#include "core/rk-plan.h"
+
+/* Wordings that the command line and the window share. */
+
+/* With ~ for the home folder. */
+char *rk_format_folder (const char *folder);
+/* "02:00, in 2 h 41 min", marked if it is an estimate. */
+char *rk_format_step_time (const RkState *state, const RkStep *step);
+/* The step's reason and, for a ping, when its window ends. */
+char *rk_format_step_reason (const RkState *state, const RkStep *step);
+/* Where and how the job runs, on one line. NULL for a preheat. */
+char *rk_format_terms (const RkJob *job);
+/* An event of the log, which happened @at, with the time that it looks ahead to. */
+char *rk_format_event (RkReason reason, const char *detail, RkTime at, RkTime until,
+                       GTimeZone *zone);
+
+/* "5 hours", "Week" or a model's name. */
+const char *rk_format_window_name (const RkWindow *window);
+/* "resets 02:00, in 2 h 41 min", or why there is no such time. */
+char *rk_format_window_reset (const RkState *state, const RkWindow *window);
+int rk_format_window_percent (const RkWindow *window);

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "engine/rk-forecast.h"
+#include "engine/rk-queue.h"
+
+/* A job that is being written or edited, with all of its terms. */
+typedef struct
+{
+  char *job; /* the one that it edits, or NULL */
+  RkJobKind kind;
+  char *account;
+  char *session; /* NULL for a new one in the folder */
+  char *folder;
+
+  char *text; /* NULL keeps the job's, or takes the usual prompt of a resume */
+  RkTime at;
+  gboolean next_window;
+  gboolean watch;
+  int legs;
+  gboolean allow_paid;
+  char *mode; /* NULL for the session's own */
+  char *fallback_model;
+  gboolean stop_at_model_limit;
+} RkDraft;
+
+void rk_draft_free (RkDraft *draft);
+
+/* Queues or edits the job, and returns its id. */
+char *rk_draft_submit (RkEngine *engine, const RkDraft *draft, GError **error);
+/* What would happen then. Changes nothing. */
+RkForecast *rk_draft_foresee (RkEngine *engine, const RkDraft *draft, GError **error);
+
+G_DEFINE_AUTOPTR_CLEANUP_FUNC (RkDraft, rk_draft_free)
