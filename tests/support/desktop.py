@@ -8,17 +8,20 @@ from support.world import wait_for
 
 
 class Desktop:
-    def __init__(self, world):
+    def __init__(self, world, **notification_options):
         self.world = world
         address = f"unix:path={world.runtime}/desktop-bus"
         world.start("dbus-daemon", "--session", "--nofork", f"--address={address}")
         wait_for((world.runtime / "desktop-bus").exists)
         world.env |= {"DBUS_SESSION_BUS_ADDRESS": address, "DBUS_SYSTEM_BUS_ADDRESS": address}
-        self.start_mock("notification_daemon", "org.freedesktop.Notifications")
-        self.start_mock("logind", "org.freedesktop.login1")
+        self.start_mock(
+            "notification_daemon", "org.freedesktop.Notifications", notification_options
+        )
+        self.start_mock("logind", "org.freedesktop.login1", {})
 
-    def start_mock(self, template, name):
+    def start_mock(self, template, name, parameters):
         command = [sys.executable, "-m", "dbusmock", "--template", template]
+        command += ["--parameters", json.dumps(parameters)]
         self.world.start(*command, stdout=subprocess.DEVNULL)
         wait = ["gdbus", "wait", "--session", "--timeout", "30", name]
         subprocess.run(wait, env=self.world.env, check=True)

@@ -1,0 +1,164 @@
+"""Remakes the README's pictures or, with --all, takes every view for a review."""
+
+import argparse
+import itertools
+import re
+import sys
+import tempfile
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from PIL import Image, ImageDraw, ImageFont
+
+from support.busy_week import BusyWeek, set_hour, use_agent
+from support.screen import Screen
+from support.window import PAGES, Window
+from support.world import ROOT, World
+
+README_SIZE = (1000, 720)
+HEIGHTS = {360: 720, 1280: 860}
+SHEET_WIDTH = 2000
+
+Scene = Callable[[Window], object]
+
+
+def page(name: str, *keys: str) -> Scene:
+    def show(window: Window) -> None:
+        window.go(name)
+        if keys:
+            window.open_by(lambda: window.key(*keys))
+
+    return show
+
+
+def end_of(name: str) -> Scene:
+    def show(window: Window) -> None:
+        window.go(name)
+        window.screen.xdotool("mousemove", *window.content().at(0.01), "click", "--repeat", 40, 5)
+
+    return show
+
+
+def action(name: str) -> Scene:
+    return lambda window: window.open_by(lambda: window.act(name))
+
+
+SCENES: dict[str, Scene] = {
+    "today": page("Today"),
+    "schedule": page("Schedule"),
+    "queue": page("Queue"),
+    "today-end": end_of("Today"),
+    "queue-end": end_of("Queue"),
+    "preheat": page("Schedule", "ctrl+n"),
+    "composer": page("Queue", "ctrl+n"),
+    "menu": page("Today", "F10"),
+    "preferences": page("Today", "ctrl+comma"),
+    "checkup": page("Today", "ctrl+k"),
+    "log": page("Today", "ctrl+l"),
+    "shortcuts": page("Today", "ctrl+question"),
+    "about": action("about"),
+    "rehearsal": action("rehearse"),
+    "welcome": lambda window: window.find("Set Up", "button"),
+}
+
+
+@contextmanager
+def stage(state: str) -> Iterator[Window]:
+    with tempfile.TemporaryDirectory(prefix="w") as folder:
+        world = World(Path(folder))
+        try:
+            screen = Screen(world)
+            # Without it, a popover's shadow is black.
+            screen.start("xcompmgr")
+            if state == "busy":
+                BusyWeek(world).start_run()
+            else:
+                set_hour(world)
+                use_agent(world)
+            if state == "empty":
+                world.sql("INSERT INTO notes VALUES ('welcomed', 'yes')")
+            yield Window(screen)
+        finally:
+            world.close()
+
+
+def take(window: Window, scene: str, theme: str, size: tuple[int, int]) -> Image.Image:
+    """Each scene has a window of its own, so that none shows what another left behind."""
+    window.errors.write_text("")
+    window.open(ADW_DEBUG_COLOR_SCHEME=f"prefer-{theme}")
+    try:
+        window.resize(*size)
+        SCENES[scene](window)
+        window.screen.xdotool("mousemove", 0, 0)
+        return window.screenshot()
+    finally:
+        window.kill()
+
+
+def make_sheet(shots: dict[str, Image.Image]) -> Image.Image:
+    gap, caption = 12, 28
+    cell = min(SHEET_WIDTH // 2, max(each.width for each in shots.values()) + gap)
+    columns = min(len(shots), SHEET_WIDTH // cell)
+    for shot in shots.values():
+        shot.thumbnail((cell - gap, SHEET_WIDTH), Image.LANCZOS)
+    height = max(each.height for each in shots.values()) + caption
+
+    sheet = Image.new("RGB", (cell * columns, height * -(-len(shots) // columns)), "#888")
+    font = ImageFont.truetype("Cantarell-Bold.otf", 16)
+    for index, (name, shot) in enumerate(shots.items()):
+        x, y = index % columns * cell + gap // 2, index // columns * height
+        ImageDraw.Draw(sheet).text((x, y + 4), name, "black", font)
+        sheet.paste(shot, (x, y + caption))
+    return sheet
+
+
+def take_all(options: argparse.Namespace) -> bool:
+    """Returns whether every scene could be shown with no warning."""
+    options.all.mkdir(parents=True, exist_ok=True)
+    succeeded = True
+    for state in options.states:
+        scenes = [each for each in options.scenes if (each == "welcome") == (state == "new")]
+        with stage(state) as window:
+            for theme, width in itertools.product(options.themes, options.widths):
+                shots, variant = {}, f"{state}-{theme}-{width}"
+                for scene in scenes:
+                    try:
+                        shots[scene] = take(window, scene, theme, (width, HEIGHTS.get(width, 800)))
+                        shots[scene].save(options.all / f"{scene}-{variant}.png")
+                        window.check()
+                    except AssertionError as error:
+                        print(f"{scene}-{variant}: {re.split(', in$', str(error), flags=re.M)[0]}")
+                        succeeded = False
+                per_sheet, names = 10 if width < 600 else 4, list(shots)
+                for number, start in enumerate(range(0, len(names), per_sheet), 1):
+                    sheet = make_sheet({each: shots[each] for each in names[start:][:per_sheet]})
+                    sheet.save(options.all / f"sheet-{variant}-{number}.png")
+    return succeeded
+
+
+def take_for_readme() -> None:
+    folder = ROOT / "docs/images"
+    folder.mkdir(exist_ok=True)
+    with stage("busy") as window:
+        for scene in map(str.lower, PAGES):
+            shot = take(window, scene, "light", README_SIZE)
+            window.check()
+            shot.quantize(dither=Image.NONE).save(folder / f"{scene}.png", optimize=True)
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(prog="./dev screenshots", description=__doc__)
+    parser.add_argument("--all", type=Path, metavar="FOLDER", help="where to put them, with sheets")
+    choices = {"scenes": SCENES, "states": ["busy", "empty", "new"], "themes": ["light", "dark"]}
+    for name, values in choices.items():
+        parser.add_argument(f"--{name}", nargs="+", choices=values, default=list(values))
+    parser.add_argument("--widths", nargs="+", type=int, default=list(HEIGHTS))
+    options = parser.parse_args()
+    if options.all:
+        sys.exit(not take_all(options))
+    take_for_readme()
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,39 @@
+import pytest
+
+from support.busy_week import BusyWeek, set_hour, use_agent
+from support.screen import Dunst, Screen
+from support.window import Window
+
+
+@pytest.fixture
+def screen(world):
+    screen = Screen(world)
+    yield screen
+    screen.close()
+
+
+@pytest.fixture
+def dunst(screen):
+    return Dunst(screen)
+
+
+@pytest.fixture
+def window(screen):
+    """Not open yet. Anything that it writes to stderr fails the test."""
+    window = Window(screen)
+    yield window
+    window.check()
+
+
+@pytest.fixture
+def quiet(world):
+    """A world at about 15:00 that is past the first run, with an agent that answers at once."""
+    set_hour(world)
+    use_agent(world)
+    world.sql("INSERT INTO notes VALUES ('welcomed', 'yes')")
+    return world
+
+
+@pytest.fixture
+def week(world):
+    return BusyWeek(world)
