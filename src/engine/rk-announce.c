@@ -82,7 +82,8 @@ show (RkEngine *engine, const RkLogEntry *entry, GError **error)
     rk_text_set (&more, job->reply);
   if (more != NULL)
     second_line = rk_text_summary (more, BODY_COLUMNS);
-  notice.body = body = g_strjoin ("\n", first_line, second_line, NULL);
+  body = g_strjoin ("\n", first_line, second_line, NULL);
+  notice.body = body;
   return rk_notify_show (&notice, error);
 }
 

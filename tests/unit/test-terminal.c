@@ -32,8 +32,8 @@ static char *
 install_terminals (const char *names)
 {
   static const char script[] = "#!/bin/sh\nIFS='|'\necho \"${0##*/}|$*\" >\"$PATH/called\"\n";
-  char *folder = g_build_filename (g_get_home_dir (), "bin", NULL);
-  g_autofree char *called = g_build_filename (folder, "called", NULL);
+  g_autofree char *folder = g_build_filename (g_get_home_dir (), "bin", NULL);
+  char *called = g_build_filename (folder, "called", NULL);
   g_auto (GStrv) programs = g_strsplit (names, " ", -1);
 
   g_assert_cmpint (g_mkdir_with_parents (folder, 0700), ==, 0);
@@ -46,8 +46,7 @@ install_terminals (const char *names)
           g_file_set_contents_full (path, script, -1, G_FILE_SET_CONTENTS_NONE, 0700, NULL));
     }
   g_setenv ("PATH", folder, TRUE);
-  g_free (folder);
-  return g_steal_pointer (&called);
+  return called;
 }
 
 static void
@@ -72,9 +71,9 @@ test_choice (gconstpointer data)
 static void
 test_none (void)
 {
-  g_autofree char *called = install_terminals ("");
   g_autoptr (GError) error = NULL;
 
+  g_setenv ("PATH", g_get_home_dir (), TRUE);
   g_unsetenv ("TERMINAL");
   g_assert_false (rk_terminal_open ((const char *[]){ "go", NULL }, &error));
   g_assert_nonnull (strstr (error->message, "TERMINAL"));
