@@ -26,8 +26,20 @@ add_project_arguments(
 
 subdir('src')
 
-# Declared here so that it lands at the top of the build folder.
+# Declared here so that they land at the top of the build folder.
 rekindle = executable('rekindle', cli_sources, dependencies: engine, install: true)
+
+if get_option('window')
+  subdir('src/gui')
+  subdir('ui')
+  executable(
+    'rekindle-gtk',
+    window_sources,
+    window_resources,
+    dependencies: [engine, dependency('gtk4', version: '>= 4.8'), dependency('libadwaita-1', version: '>= 1.2')],
+    install: true,
+  )
+endif
 
 subdir('data')
 subdir('po')

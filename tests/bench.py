@@ -1,6 +1,7 @@
 """Times Rekindle beside its baselines. Run it with ./dev bench [commands|sessions|serve|cron]..."""
 
 import json
+import os
 import random
 import shlex
 import shutil
@@ -100,7 +101,10 @@ def serve(world: World) -> Iterator[Row]:
 
 def cron(world: World) -> Iterator[Row]:
     claude = Claude(world)
-    Path("/var/spool/cron/crontabs").mkdir(mode=0o1730, exist_ok=True)
+    spool = Path("/var/spool/cron/crontabs")
+    spool.mkdir(mode=0o1730, exist_ok=True)
+    # cron goes by this time, in seconds, and would miss a table written within the same one.
+    os.utime(spool, (0, 0))
     world.start("cron", "-f")
     world.run("config", "scheduler", "cron")
     delay, _ = time_resume(world, claude, 90)

@@ -7,6 +7,7 @@
 #include "core/rk-error.h"
 #include "core/rk-text.h"
 #include "engine/rk-dispatch.h"
+#include "platform/rk-locale.h"
 #include "platform/rk-process.h"
 #include "platform/rk-terminal.h"
 
@@ -55,10 +56,7 @@ print_as_is (const char *text)
 static void
 set_up_language (void)
 {
-  setlocale (LC_ALL, "");
-  bindtextdomain (GETTEXT_PACKAGE, RK_LOCALE_FOLDER);
-  bind_textdomain_codeset (GETTEXT_PACKAGE, "UTF-8");
-  textdomain (GETTEXT_PACKAGE);
+  rk_locale_init ();
   /* In the C locale, GLib would print question marks for all but ASCII. */
   g_set_print_handler (print_as_is);
 }

@@ -60,8 +60,6 @@ extern const RkCommand rk_account_command, rk_add_command, rk_cancel_command, rk
 gboolean rk_cli_reject_usage (RkCli *cli, GError **error);
 /* The arguments from @first on, as one text: a time need not be quoted. */
 char *rk_cli_join_arguments (RkCli *cli, int first);
-/* At most @limit + 1 bytes of the file, or of stdin for "-", so that a caller can refuse more. */
-GString *rk_cli_read_file (const char *path, gsize limit, GError **error);
 /* The typed answer, normalized, or NULL if nobody is there to ask. */
 char *rk_cli_ask (RkCli *cli, const char *question);
 gboolean rk_cli_can_ask (RkCli *cli);

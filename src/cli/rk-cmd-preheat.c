@@ -5,6 +5,7 @@
 #include "core/rk-time-parse.h"
 #include "engine/rk-queue.h"
 #include "engine/rk-schedule.h"
+#include "platform/rk-file.h"
 
 #include <glib/gi18n.h>
 
@@ -255,7 +256,7 @@ run_on (RkCli *cli, const RkAccount *account, GError **error)
 static gboolean
 run_import (RkCli *cli, const RkAccount *account, GError **error)
 {
-  g_autoptr (GString) text = rk_cli_read_file (cli->arguments[1], RK_SCHEDULE_FILE_LIMIT, error);
+  g_autoptr (GString) text = rk_file_read (cli->arguments[1], RK_SCHEDULE_FILE_LIMIT, error);
   g_autoptr (RkScheduleFile) file =
       text != NULL ? rk_schedule_file_parse (text->str, text->len, error) : NULL;
   g_autoptr (RkChange) change =
@@ -301,26 +302,11 @@ run_at (RkCli *cli, const RkAccount *account, GError **error)
 static gboolean
 run_reset (RkCli *cli, const RkAccount *account, GError **error)
 {
-  const RkState *state = cli->state;
   g_autofree char *text = rk_cli_join_arguments (cli, 1);
-  g_autofree char *earliest =
-      rk_time_format (state->now + RK_WINDOW_LENGTH, state->now, state->zone);
-  int second;
-  /* A bare time of day means the next one that can still be had. */
-  RkTime from =
-      state->now + (rk_clock_parse (text, &second, NULL) ? RK_WINDOW_LENGTH - RK_MINUTE : 0);
-  RkTime reset;
+  RkTime at;
 
-  if (!rk_time_parse (text, from, state->zone, RK_PARSE_DEFAULT, &reset, error))
-    return FALSE;
-  if (reset < state->now + RK_WINDOW_LENGTH - RK_MINUTE)
-    return rk_reject (
-        error, _ ("A window lasts five hours, so the earliest reset that a ping can give is %s."),
-        earliest);
-  return queue_ping (cli, account,
-                     MAX (state->now, reset % RK_MINUTE == 0 ? rk_ping_for_reset (reset)
-                                                             : reset - RK_WINDOW_LENGTH),
-                     error);
+  return rk_schedule_parse_one_reset (text, cli->state->now, cli->state->zone, &at, error)
+         && queue_ping (cli, account, at, error);
 }
 
 static gboolean

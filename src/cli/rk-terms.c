@@ -3,6 +3,7 @@
 #include "core/rk-error.h"
 #include "core/rk-text.h"
 #include "core/rk-time-parse.h"
+#include "platform/rk-file.h"
 
 #include <glib/gi18n.h>
 
@@ -18,9 +19,8 @@ read_text (const RkTermOptions *options, char **text, GError **error)
   if (options->message == NULL && options->message_file == NULL)
     return TRUE;
 
-  bytes = options->message != NULL
-              ? g_string_new (options->message)
-              : rk_cli_read_file (options->message_file, RK_MESSAGE_LIMIT, error);
+  bytes = options->message != NULL ? g_string_new (options->message)
+                                   : rk_file_read (options->message_file, RK_MESSAGE_LIMIT, error);
   *text = bytes != NULL ? rk_text_to_prompt (bytes->str, bytes->len, error) : NULL;
   return *text != NULL;
 }

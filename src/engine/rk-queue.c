@@ -77,6 +77,14 @@ rk_queue_find_next_window (const RkState *state, const RkJob *job)
   return account->look == RK_LOOK_READ ? 0 : state->now + RK_WINDOW_LENGTH;
 }
 
+void
+rk_queue_apply_defaults (const RkState *state, RkJob *job)
+{
+  job->legs = rk_settings_get_number (&state->settings, RK_SETTING_LEGS);
+  job->fallback_model = g_strdup (rk_settings_get (&state->settings, RK_SETTING_FALLBACK_MODEL));
+  job->stop_at_model_limit = rk_settings_is (&state->settings, RK_SETTING_ON_MODEL_LIMIT, "stop");
+}
+
 RkJob *
 rk_queue_new_job (const RkState *state, RkJobKind kind, const char *account,
                   const RkSession *session, const char *folder)
@@ -99,9 +107,7 @@ rk_queue_new_job (const RkState *state, RkJobKind kind, const char *account,
       job->mark = session->length;
     }
 
-  job->legs = rk_settings_get_number (&state->settings, RK_SETTING_LEGS);
-  job->fallback_model = g_strdup (rk_settings_get (&state->settings, RK_SETTING_FALLBACK_MODEL));
-  job->stop_at_model_limit = rk_settings_is (&state->settings, RK_SETTING_ON_MODEL_LIMIT, "stop");
+  rk_queue_apply_defaults (state, job);
   return job;
 }
 

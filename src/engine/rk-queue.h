@@ -28,11 +28,12 @@ typedef struct
 /* Whether they ask for anything other than a number of legs. */
 gboolean rk_terms_go_beyond_legs (const RkTerms *terms);
 
-/* These three only build a job, and store nothing. */
+/* These only build a job, and store nothing. */
 
 /* With the default terms. With no @session, a message starts a new one in @folder. */
 RkJob *rk_queue_new_job (const RkState *state, RkJobKind kind, const char *account,
                          const RkSession *session, const char *folder);
+void rk_queue_apply_defaults (const RkState *state, RkJob *job);
 gboolean rk_queue_apply_terms (const RkState *state, RkJob *job, const RkTerms *terms,
                                GError **error);
 /* When the window that is open now will be over. 0 if the planner waits for that anyway, so that

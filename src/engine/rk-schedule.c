@@ -101,6 +101,26 @@ rk_schedule_parse_reset (const char *text, int *minute, GError **error)
          || rk_reject (error, _ ("“%s” has seconds, but a rule counts in minutes."), text);
 }
 
+gboolean
+rk_schedule_parse_one_reset (const char *text, RkTime now, GTimeZone *zone, RkTime *ping,
+                             GError **error)
+{
+  g_autofree char *earliest = rk_time_format (now + RK_WINDOW_LENGTH, now, zone);
+  int second;
+  /* A bare time of day means the next one that can still be had. */
+  RkTime from = now + (rk_clock_parse (text, &second, NULL) ? RK_WINDOW_LENGTH - RK_MINUTE : 0);
+  RkTime reset;
+
+  if (!rk_time_parse (text, from, zone, RK_PARSE_DEFAULT, &reset, error))
+    return FALSE;
+  *ping = MAX (now, reset % RK_MINUTE == 0 ? rk_ping_for_reset (reset) : reset - RK_WINDOW_LENGTH);
+  return reset >= now + RK_WINDOW_LENGTH - RK_MINUTE
+         || rk_reject (
+             error,
+             _ ("A window lasts five hours, so the earliest reset that a ping can give is %s."),
+             earliest);
+}
+
 RkScheduleFile *
 rk_schedule_file_parse (const char *text, gsize length, GError **error)
 {

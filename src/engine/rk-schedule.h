@@ -17,6 +17,9 @@ gboolean rk_schedule_change (RkEngine *engine, const RkChange *change, GError **
 
 /* The time of a reset as people type it, in minutes from midnight. */
 gboolean rk_schedule_parse_reset (const char *text, int *minute, GError **error);
+/* When to ping for the single reset that @text names. */
+gboolean rk_schedule_parse_one_reset (const char *text, RkTime now, GTimeZone *zone, RkTime *ping,
+                                      GError **error);
 
 /* Fails as a whole if any rule is bad. */
 RkScheduleFile *rk_schedule_file_parse (const char *text, gsize length, GError **error);

@@ -1,0 +1,164 @@
+#include "gui/rk-preferences.h"
+
+#include "agents/rk-agent.h"
+#include "gui/rk-account-list.h"
+#include "gui/rk-setting-row.h"
+#include "gui/rk-widgets.h"
+#include "platform/rk-scheduler.h"
+
+#include <glib/gi18n.h>
+
+struct _RkPreferences
+{
+  RkDialog parent_instance;
+
+  AdwViewStack *pages;
+  AdwPreferencesGroup *absence;
+  AdwPreferencesGroup *preheats;
+  AdwPreferencesGroup *defaults;
+  AdwPreferencesGroup *bounds;
+  RkAccountList *accounts;
+  AdwPreferencesGroup *programs;
+  AdwPreferencesGroup *network;
+
+  GHashTable *filled; /* of pages */
+};
+
+G_DEFINE_FINAL_TYPE (RkPreferences, rk_preferences, RK_TYPE_DIALOG)
+
+static void
+add (RkPreferences *self, AdwPreferencesGroup *group, RkSetting setting, const char *title,
+     const RkOption *options)
+{
+  adw_preferences_group_add (
+      group, rk_setting_row_new (rk_dialog_get_model (self), setting, title, options));
+}
+
+static void
+add_option (GArray *options, const char *value, const char *label)
+{
+  g_array_append_vals (options, &(RkOption){ value, label }, 1);
+}
+
+static void
+fill_general (RkPreferences *self)
+{
+  g_autoptr (GArray) schedulers = g_array_new (TRUE, TRUE, sizeof (RkOption));
+
+  add_option (schedulers, "auto", N_ ("Automatic"));
+  for (const RkScheduler *const *scheduler = rk_schedulers; *scheduler != NULL; scheduler++)
+    add_option (schedulers, (*scheduler)->name, NULL);
+  add_option (schedulers, "none", N_ ("None"));
+
+  add (self, self->absence, RK_SETTING_SCHEDULER, _ ("Scheduler"), (RkOption *) schedulers->data);
+  add (self, self->absence, RK_SETTING_WAKE, _ ("Wake from Sleep"),
+       (RkOption[]){ { "mains", N_ ("On mains") },
+                     { "always", N_ ("Always") },
+                     { "never", N_ ("Never") },
+                     { 0 } });
+  add (self, self->absence, RK_SETTING_CLOSE_IDLE_CLIENT, _ ("Close Idle Clients"),
+       (RkOption[]){
+           { "ask", N_ ("Ask") }, { "yes", N_ ("Always") }, { "no", N_ ("Never") }, { 0 } });
+  add (self, self->absence, RK_SETTING_NOTIFICATIONS, _ ("Notifications"),
+       (RkOption[]){ { "yes" }, { "no" }, { 0 } });
+  add (self, self->preheats, RK_SETTING_GRACE_MINUTES, _ ("Grace in Minutes"), NULL);
+}
+
+static void
+fill_jobs (RkPreferences *self)
+{
+  g_autoptr (GArray) modes = g_array_new (TRUE, TRUE, sizeof (RkOption));
+
+  for (const char *const *mode = rk_agents[0]->modes; *mode != NULL; mode++)
+    add_option (modes, *mode, NULL);
+  add (self, self->defaults, RK_SETTING_LEGS, _ ("Legs"), NULL);
+  add (self, self->defaults, RK_SETTING_PERMISSION_MODE, _ ("Permission Mode"),
+       (RkOption *) modes->data);
+  add (self, self->defaults, RK_SETTING_FALLBACK_MODEL,
+       _ ("Model to switch to at a model’s weekly limit"), NULL);
+  add (self, self->defaults, RK_SETTING_ON_MODEL_LIMIT, _ ("With No Such Model"),
+       (RkOption[]){ { "wait", N_ ("Wait") }, { "stop", N_ ("Stop") }, { 0 } });
+  add (self, self->defaults, RK_SETTING_CONTINUE_PROMPT,
+       rk_setting_summary (RK_SETTING_CONTINUE_PROMPT), NULL);
+
+  add (self, self->bounds, RK_SETTING_CREDIT_CEILING, _ ("Credit Ceiling"), NULL);
+  add (self, self->bounds, RK_SETTING_LEG_MINUTES, _ ("Minutes a Leg"), NULL);
+  add (self, self->bounds, RK_SETTING_RETRIES, _ ("Retries"), NULL);
+  add (self, self->bounds, RK_SETTING_RUNS_PER_ACCOUNT, _ ("Runs per Account"), NULL);
+  add (self, self->bounds, RK_SETTING_RUNS_PER_FOLDER, _ ("Runs per Folder"), NULL);
+}
+
+static void
+fill_agents (RkPreferences *self)
+{
+  rk_account_list_set_model (self->accounts, rk_dialog_get_model (self));
+  for (const RkAgent *const *agent = rk_agents; *agent != NULL; agent++)
+    {
+      g_autofree char *key = g_strconcat ((*agent)->name, ".path", NULL);
+      RkSetting setting;
+
+      if (rk_setting_find (key, &setting, NULL))
+        add (self, self->programs, setting, (*agent)->title, NULL);
+    }
+  add (self, self->network, RK_SETTING_PROXY, rk_setting_summary (RK_SETTING_PROXY), NULL);
+}
+
+/* A page is filled when it is first shown. */
+static void
+fill_cb (RkPreferences *self)
+{
+  const char *name =
+      self->filled != NULL ? adw_view_stack_get_visible_child_name (self->pages) : NULL;
+
+  if (name == NULL || gtk_widget_in_destruction (GTK_WIDGET (self))
+      || !g_hash_table_add (self->filled, adw_view_stack_get_visible_child (self->pages)))
+    return;
+  if (g_str_equal (name, "general"))
+    fill_general (self);
+  else if (g_str_equal (name, "jobs"))
+    fill_jobs (self);
+  else
+    fill_agents (self);
+}
+
+static void
+rk_preferences_dispose (GObject *object)
+{
+  g_clear_pointer (&RK_PREFERENCES (object)->filled, g_hash_table_unref);
+  G_OBJECT_CLASS (rk_preferences_parent_class)->dispose (object);
+}
+
+static void
+rk_preferences_class_init (RkPreferencesClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = rk_preferences_dispose;
+  g_type_ensure (RK_TYPE_ACCOUNT_LIST);
+  gtk_widget_class_set_template_from_resource (widget_class, RK_RESOURCE ("preferences.ui"));
+  gtk_widget_class_bind_template_child (widget_class, RkPreferences, pages);
+  gtk_widget_class_bind_template_child (widget_class, RkPreferences, absence);
+  gtk_widget_class_bind_template_child (widget_class, RkPreferences, preheats);
+  gtk_widget_class_bind_template_child (widget_class, RkPreferences, defaults);
+  gtk_widget_class_bind_template_child (widget_class, RkPreferences, bounds);
+  gtk_widget_class_bind_template_child (widget_class, RkPreferences, accounts);
+  gtk_widget_class_bind_template_child (widget_class, RkPreferences, programs);
+  gtk_widget_class_bind_template_child (widget_class, RkPreferences, network);
+  gtk_widget_class_bind_template_callback (widget_class, fill_cb);
+}
+
+static void
+rk_preferences_init (RkPreferences *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+void
+rk_preferences_present (RkMainWindow *window)
+{
+  RkPreferences *self = rk_dialog_new (RK_TYPE_PREFERENCES, window);
+
+  self->filled = g_hash_table_new (NULL, NULL);
+  fill_cb (self);
+  gtk_window_present (GTK_WINDOW (self));
+}

@@ -1,0 +1,442 @@
+#include "gui/rk-schedule-page.h"
+
+#include "core/rk-text.h"
+#include "gui/rk-compat.h"
+#include "gui/rk-rule-popover.h"
+#include "gui/rk-schedule-files.h"
+#include "gui/rk-strip.h"
+#include "gui/rk-week-block.h"
+#include "gui/rk-week-grid.h"
+#include "gui/rk-widgets.h"
+#include "platform/rk-locale.h"
+
+#include <glib/gi18n.h>
+
+/* As far as the plan reaches. */
+#define MOST_WEEKS_AHEAD (RK_PLAN_DAYS / 7 - 1)
+
+struct _RkSchedulePage
+{
+  AdwBin parent_instance;
+
+  GtkLabel *dates;
+  GtkMenuButton *menu_button;
+  GMenu *account_menu;
+  RkStrip *strip;
+  GtkBox *days;
+  GtkBox *hours;
+  RkWeekGrid *grid;
+  GtkWidget *hint;
+
+  RkModel *model;
+  GtkWidget *popover;
+  GSimpleAction *account; /* Its state is the account that new and imported rules go to. */
+  GtkWidget *day_buttons[7];
+  GDate first_day;
+  int weeks_ahead;
+};
+
+G_DEFINE_FINAL_TYPE (RkSchedulePage, rk_schedule_page, ADW_TYPE_BIN)
+
+static RkMainWindow *
+get_window (RkSchedulePage *self)
+{
+  return RK_MAIN_WINDOW (gtk_widget_get_root (GTK_WIDGET (self)));
+}
+
+static const char *
+get_account (RkSchedulePage *self)
+{
+  const RkState *state = rk_model_get_state (self->model);
+  g_autoptr (GVariant) chosen = g_action_get_state (G_ACTION (self->account));
+  const RkAccount *account = rk_state_find_account (state, g_variant_get_string (chosen, NULL));
+
+  if (account == NULL && state->accounts->len > 0)
+    account = state->accounts->pdata[0];
+  return account != NULL ? account->name : "";
+}
+
+static GDate
+get_date (RkSchedulePage *self, int column)
+{
+  GDate date = self->first_day;
+
+  g_date_add_days (&date, column);
+  return date;
+}
+
+static int
+get_day_bit (RkSchedulePage *self, int minute)
+{
+  return RK_DAY_BIT (rk_week_get_weekday (&self->first_day, minute));
+}
+
+static void
+show_days (RkSchedulePage *self, const RkState *state, const GDate *today)
+{
+  for (int column = 0; column < 7; column++)
+    {
+      GtkWidget *button = self->day_buttons[column];
+      GDate date = get_date (self, column);
+      gboolean is_skipped = rk_state_skips (state, &date);
+      /* Translators: a g_date_time_format() pattern, for the heading of a calendar's column. */
+      g_autofree char *heading = rk_date_format (&date, _ ("%a\n%-d"));
+      g_autofree char *name = rk_date_format (&date, _ ("%a %-d %b"));
+      g_autofree char *tip =
+          g_strdup_printf (is_skipped ? _ ("Do Not Skip %s") : _ ("Skip %s"), name);
+
+      rk_label_show_text (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))), heading);
+      rk_widget_set_label (button, tip);
+      gtk_widget_set_tooltip_text (button, tip);
+      rk_widget_set_class (button, "skipped", is_skipped);
+      rk_widget_set_class (button, "today", g_date_compare (&date, today) == 0);
+      gtk_widget_set_sensitive (button, g_date_compare (&date, today) >= 0);
+    }
+}
+
+static void
+show_pause (RkSchedulePage *self, const RkState *state)
+{
+  g_autofree char *until = rk_time_format_full (state->paused_until, state->now, state->zone);
+  g_autofree char *text = state->paused_until == RK_NEVER
+                              ? g_strdup (_ ("Weekly preheats are off"))
+                              : g_strdup_printf (_ ("Weekly preheats are paused until %s"), until);
+
+  rk_strip_show (self->strip, state->paused_until > state->now ? text : NULL, _ ("Switch On"),
+                 "schedule.pause(0)", FALSE);
+}
+
+static void
+update (RkSchedulePage *self)
+{
+  const RkState *state = rk_model_get_state (self->model);
+  GDate today = rk_time_to_date (state->now, state->zone);
+  g_autofree char *month = NULL;
+  GArray *items;
+
+  self->first_day = rk_week_find_start (&today, rk_locale_get_first_weekday ());
+  g_date_add_days (&self->first_day, 7 * self->weeks_ahead);
+  /* Translators: a g_date_time_format() pattern, for a month and its year. */
+  month = rk_date_format (&self->first_day, _ ("%OB %Y"));
+  rk_label_show_line (self->dates, month);
+  show_days (self, state, &today);
+  show_pause (self, state);
+
+  items = rk_week_list_items (state, rk_model_get_plan (self->model), &self->first_day);
+  for (guint i = 0; state->accounts->len > 1 && i < items->len; i++)
+    {
+      RkWeekItem *item = &g_array_index (items, RkWeekItem, i);
+
+      item->owner = rk_account_get_title (state, rk_state_find_account (state, item->account));
+    }
+  rk_week_grid_show (self->grid, items, &self->first_day,
+                     rk_week_to_minute (&self->first_day, state->now, state->zone));
+  gtk_widget_set_visible (self->hint, state->rules->len == 0);
+}
+
+static void
+change_schedule (RkSchedulePage *self, RkChange *change, const char *message)
+{
+  rk_main_window_change_schedule (get_window (self), change, message);
+}
+
+static void
+edited_cb (RkSchedulePage *self, RkChange *change, const char *message)
+{
+  const RkRule *added = change->added->len > 0 ? change->added->pdata[0] : NULL;
+  int column = 0;
+
+  change_schedule (self, change, message);
+  while (added != NULL && column < 7
+         && !(added->days & get_day_bit (self, column * RK_DAY_MINUTES)))
+    column++;
+  if (added != NULL)
+    rk_week_grid_select (self->grid, added->account, column * RK_DAY_MINUTES + added->minute);
+}
+
+static void
+open_cb (RkSchedulePage *self, const RkWeekItem *item)
+{
+  const RkRule *rule = rk_state_find_rule (rk_model_get_state (self->model), item->account,
+                                           rk_week_wrap (item->end) % RK_DAY_MINUTES);
+  GdkRectangle area;
+
+  if (item->job != NULL)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.show-job", "s", item->job);
+  if (item->job != NULL || rule == NULL)
+    return;
+
+  if (self->popover == NULL)
+    {
+      self->popover = g_object_new (RK_TYPE_RULE_POPOVER, NULL);
+      g_signal_connect_swapped (self->popover, "edited", G_CALLBACK (edited_cb), self);
+      gtk_widget_set_parent (self->popover, GTK_WIDGET (self));
+    }
+  area = rk_week_grid_get_focus_area (self->grid, GTK_WIDGET (self));
+  gtk_popover_set_pointing_to (GTK_POPOVER (self->popover), &area);
+  gtk_popover_set_position (GTK_POPOVER (self->popover),
+                            area.y + area.height / 2 < gtk_widget_get_height (GTK_WIDGET (self)) / 2
+                                ? GTK_POS_BOTTOM
+                                : GTK_POS_TOP);
+  rk_rule_popover_edit (RK_RULE_POPOVER (self->popover), self->model, rule, &item->date);
+}
+
+static void
+create_cb (RkSchedulePage *self, int reset, int n_days)
+{
+  RkChange *change = rk_change_new ();
+  const RkWeekItem *item;
+  int days = 0;
+
+  for (int i = 0; i < n_days; i++)
+    days |= get_day_bit (self, reset + i * RK_DAY_MINUTES);
+  rk_change_add (change, get_account (self), days, rk_week_wrap (reset) % RK_DAY_MINUTES);
+  change_schedule (self, change, _ ("Preheat added"));
+  item = rk_week_grid_select (self->grid, get_account (self), reset);
+  if (item != NULL)
+    open_cb (self, item);
+}
+
+static RkChange *
+begin_removal (RkSchedulePage *self, const RkWeekItem *item)
+{
+  RkChange *change = rk_change_new ();
+
+  rk_change_remove (change, item->account, get_day_bit (self, item->end),
+                    rk_week_wrap (item->end) % RK_DAY_MINUTES);
+  return change;
+}
+
+static gboolean
+is_taken (RkSchedulePage *self, const char *account, int reset)
+{
+  const RkRule *rule = rk_state_find_rule (rk_model_get_state (self->model), account,
+                                           rk_week_wrap (reset) % RK_DAY_MINUTES);
+
+  return rule != NULL && (rule->days & get_day_bit (self, reset));
+}
+
+static void
+move_cb (RkSchedulePage *self, const RkWeekItem *item, int reset)
+{
+  g_autofree char *account = g_strdup (item->account);
+  g_autofree char *time = rk_week_format_minute (&self->first_day, reset);
+  g_autofree char *message = g_strdup_printf (_ ("Moved to reset %s"), time);
+  RkChange *change;
+
+  /* The two would become one, and the next move would take that away. */
+  if (is_taken (self, account, reset))
+    {
+      rk_main_window_tell (get_window (self), _ ("There is a preheat at that time already"));
+      return;
+    }
+  change = begin_removal (self, item);
+  rk_change_add (change, account, get_day_bit (self, reset), rk_week_wrap (reset) % RK_DAY_MINUTES);
+  change_schedule (self, change, message);
+  rk_week_grid_select (self->grid, account, reset);
+  rk_compat_announce (GTK_WIDGET (self), message);
+}
+
+static void
+delete_cb (RkSchedulePage *self, const RkWeekItem *item)
+{
+  if (item->job != NULL)
+    gtk_widget_activate_action (GTK_WIDGET (self), "win.cancel-job", "s", item->job);
+  else
+    change_schedule (self, begin_removal (self, item), _ ("Preheat deleted"));
+}
+
+static void
+turn_cb (GSimpleAction *action, GVariant *weeks, gpointer data)
+{
+  RkSchedulePage *self = data;
+  int step = g_variant_get_int32 (weeks);
+
+  self->weeks_ahead = step == 0 ? 0 : CLAMP (self->weeks_ahead + step, 0, MOST_WEEKS_AHEAD);
+  update (self);
+}
+
+static void
+skip_cb (GSimpleAction *action, GVariant *column, gpointer data)
+{
+  RkSchedulePage *self = data;
+  GDate date = get_date (self, g_variant_get_int32 (column));
+  gboolean is_skipped = !rk_state_skips (rk_model_get_state (self->model), &date);
+  g_autofree char *name = rk_date_format (&date, _ ("%a %-d %b"));
+  g_autofree char *message =
+      g_strdup_printf (is_skipped ? _ ("%s is skipped") : _ ("%s is no longer skipped"), name);
+  RkChange *change = rk_change_new ();
+
+  rk_change_skip (change, &date, is_skipped);
+  change_schedule (self, change, message);
+}
+
+/* Until the start of the day that is @days ahead. 0 ends a pause, and -1 means for good. */
+static void
+pause_cb (GSimpleAction *action, GVariant *days, gpointer data)
+{
+  RkSchedulePage *self = data;
+  const RkState *state = rk_model_get_state (self->model);
+  GDate date = rk_time_to_date (state->now, state->zone);
+  int n_days = g_variant_get_int32 (days);
+  RkChange *change = rk_change_new ();
+
+  g_date_add_days (&date, MAX (n_days, 0));
+  change->paused_until = n_days < 0    ? RK_NEVER
+                         : n_days == 0 ? 0
+                                       : rk_time_from_wall (&date, 0, state->zone, 0);
+  change_schedule (self, change, n_days == 0 ? _ ("Preheats switched on") : _ ("Preheats paused"));
+}
+
+static void
+date_chosen_cb (RkSchedulePage *self, GtkWidget *button)
+{
+  const RkState *state = rk_model_get_state (self->model);
+  g_autoptr (GDateTime) chosen =
+      gtk_calendar_get_date (GTK_CALENDAR (gtk_widget_get_prev_sibling (button)));
+  GDate today = rk_time_to_date (state->now, state->zone);
+  GDate date = rk_time_to_date (g_date_time_to_unix (chosen), g_date_time_get_timezone (chosen));
+
+  if (g_date_compare (&date, &today) <= 0)
+    {
+      rk_main_window_tell (get_window (self), _ ("Choose a day that is still to come"));
+      return;
+    }
+  gtk_popover_popdown (GTK_POPOVER (gtk_widget_get_ancestor (button, GTK_TYPE_POPOVER)));
+  gtk_widget_activate_action (GTK_WIDGET (self), "schedule.pause", "i",
+                              g_date_days_between (&today, &date));
+}
+
+static void
+pause_chosen_cb (RkSchedulePage *self, GtkWidget *button)
+{
+  gtk_popover_popdown (GTK_POPOVER (gtk_widget_get_ancestor (button, GTK_TYPE_POPOVER)));
+}
+
+static void
+import_cb (GSimpleAction *action, GVariant *target, gpointer self)
+{
+  rk_schedule_files_import (get_window (self), get_account (self));
+}
+
+static void
+export_cb (GSimpleAction *action, GVariant *target, gpointer self)
+{
+  rk_schedule_files_export (get_window (self), get_account (self));
+}
+
+static void
+list_accounts_cb (GtkMenuButton *button, gpointer data)
+{
+  RkSchedulePage *self = data;
+  const RkState *state = rk_model_get_state (self->model);
+
+  g_menu_remove_all (self->account_menu);
+  g_simple_action_set_state (self->account, g_variant_new_string (get_account (self)));
+  for (guint i = 0; state->accounts->len > 1 && i < state->accounts->len; i++)
+    {
+      const RkAccount *account = state->accounts->pdata[i];
+      g_autofree char *title = rk_account_get_title (state, account);
+      g_autofree char *action = rk_action_with ("schedule.account", account->name);
+      g_autoptr (GString) label = g_string_new (title);
+
+      g_string_replace (label, "_", "__", 0);
+      g_menu_append (self->account_menu, label->str, action);
+    }
+}
+
+static void
+add_headings (RkSchedulePage *self)
+{
+  for (int column = 0; column < 7; column++)
+    {
+      self->day_buttons[column] =
+          g_object_new (GTK_TYPE_BUTTON, "has-frame", FALSE, "child",
+                        g_object_new (GTK_TYPE_LABEL, "justify", GTK_JUSTIFY_CENTER, "ellipsize",
+                                      PANGO_ELLIPSIZE_END, NULL),
+                        NULL);
+      gtk_actionable_set_action_target (GTK_ACTIONABLE (self->day_buttons[column]), "i", column);
+      gtk_actionable_set_action_name (GTK_ACTIONABLE (self->day_buttons[column]), "schedule.skip");
+      gtk_box_append (self->days, self->day_buttons[column]);
+    }
+  for (int hour = 0; hour < 24; hour++)
+    {
+      g_autofree char *text = rk_clock_format (hour * 60);
+
+      gtk_box_append (self->hours, g_object_new (GTK_TYPE_LABEL, "label", text, "xalign", 1.0,
+                                                 "yalign", 0.0, NULL));
+    }
+}
+
+static void
+rk_schedule_page_dispose (GObject *object)
+{
+  g_clear_pointer (&RK_SCHEDULE_PAGE (object)->popover, gtk_widget_unparent);
+  G_OBJECT_CLASS (rk_schedule_page_parent_class)->dispose (object);
+}
+
+static void
+rk_schedule_page_finalize (GObject *object)
+{
+  g_object_unref (RK_SCHEDULE_PAGE (object)->model);
+  G_OBJECT_CLASS (rk_schedule_page_parent_class)->finalize (object);
+}
+
+static void
+rk_schedule_page_class_init (RkSchedulePageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->dispose = rk_schedule_page_dispose;
+  G_OBJECT_CLASS (klass)->finalize = rk_schedule_page_finalize;
+  g_type_ensure (RK_TYPE_STRIP);
+  g_type_ensure (RK_TYPE_WEEK_GRID);
+  gtk_widget_class_set_template_from_resource (widget_class, RK_RESOURCE ("schedule-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, dates);
+  gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, menu_button);
+  gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, account_menu);
+  gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, strip);
+  gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, days);
+  gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, hours);
+  gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, grid);
+  gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, hint);
+  gtk_widget_class_bind_template_callback (widget_class, create_cb);
+  gtk_widget_class_bind_template_callback (widget_class, move_cb);
+  gtk_widget_class_bind_template_callback (widget_class, open_cb);
+  gtk_widget_class_bind_template_callback (widget_class, delete_cb);
+  gtk_widget_class_bind_template_callback (widget_class, date_chosen_cb);
+  gtk_widget_class_bind_template_callback (widget_class, pause_chosen_cb);
+}
+
+static void
+rk_schedule_page_init (RkSchedulePage *self)
+{
+  static const GActionEntry actions[] = {
+    { "turn", turn_cb, "i" }, { "skip", skip_cb, "i" }, { "pause", pause_cb, "i" },
+    { "import", import_cb },  { "export", export_cb },  { "account", NULL, "s", "''" },
+  };
+  g_autoptr (GSimpleActionGroup) group = g_simple_action_group_new ();
+
+  g_action_map_add_action_entries (G_ACTION_MAP (group), actions, G_N_ELEMENTS (actions), self);
+  self->account = G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (group), "account"));
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "schedule", G_ACTION_GROUP (group));
+  gtk_widget_init_template (GTK_WIDGET (self));
+  gtk_menu_button_set_create_popup_func (self->menu_button, list_accounts_cb, self, NULL);
+  add_headings (self);
+}
+
+GtkWidget *
+rk_schedule_page_new (RkModel *model)
+{
+  RkSchedulePage *self = g_object_new (RK_TYPE_SCHEDULE_PAGE, NULL);
+
+  self->model = g_object_ref (model);
+  rk_widget_follow (self, model, G_CALLBACK (update));
+  return GTK_WIDGET (self);
+}
+
+void
+rk_schedule_page_create (RkSchedulePage *self)
+{
+  rk_week_grid_create (self->grid);
+}

@@ -1,0 +1,191 @@
+#include "gui/rk-welcome-page.h"
+
+#include "agents/rk-agent.h"
+#include "core/rk-format.h"
+#include "engine/rk-accounts.h"
+#include "engine/rk-alarm.h"
+#include "gui/rk-section.h"
+#include "gui/rk-widgets.h"
+
+#include <glib/gi18n.h>
+
+struct _RkWelcomePage
+{
+  AdwBin parent_instance;
+
+  RkSection *agents;
+  GtkLabel *intent;
+  GtkWidget *set_up;
+  GtkWidget *look_again;
+
+  RkModel *model;
+  const RkScheduler *scheduler;
+};
+
+G_DEFINE_FINAL_TYPE (RkWelcomePage, rk_welcome_page, ADW_TYPE_BIN)
+
+static void
+show_missing (RkRow *row, const RkAgent *agent)
+{
+  g_autofree char *advice =
+      g_strdup_printf (_ ("To get it, run “%s” and log in."), agent->install_command);
+
+  rk_row_show (row, &(RkRowContent){ .icon = "action-unavailable-symbolic",
+                                     .tone = "dim-label",
+                                     .title = agent->title,
+                                     .subtitle = _ ("Not found"),
+                                     .status = advice,
+                                     .shows_all = TRUE });
+}
+
+static void
+show_found (RkWelcomePage *self, RkRow *row, const RkAccount *account)
+{
+  g_autofree char *title = rk_account_get_title (rk_model_get_state (self->model), account);
+  g_autofree char *program = rk_format_folder (account->program);
+  g_autofree char *problem = rk_reason_describe (account->problem, account->problem_detail);
+  g_autofree char *log_in = rk_action_with ("win.log-in", account->name);
+  gboolean is_well = account->problem == RK_REASON_NONE;
+
+  rk_row_show (row,
+               &(RkRowContent){
+                   .icon = is_well ? "object-select-symbolic" : "dialog-warning-symbolic",
+                   .tone = is_well ? "success" : "warning",
+                   .is_busy = account->look == RK_LOOK_NONE
+                              || rk_model_is_looking (self->model, account->name),
+                   .title = title,
+                   .subtitle = program,
+                   .status = is_well ? account->subscription : problem,
+                   .button_label = account->problem == RK_REASON_LOGGED_OUT ? _ ("Log In") : NULL,
+                   .button_action = log_in });
+}
+
+static void
+update (RkWelcomePage *self)
+{
+  const RkState *state = rk_model_get_state (self->model);
+  g_autofree char *intent =
+      self->scheduler != NULL ? g_strdup_printf (
+          _ ("Setting up lets Rekindle keep an alarm in %s while work is planned, so that it runs "
+             "with this window closed. Nothing else is installed, and your logins are never read."),
+          self->scheduler->name)
+                              : g_strdup (
+                                  _ ("This system has no scheduler to use, so nothing is "
+                                     "installed, and work runs only while this window is open."));
+  gboolean has_agent = FALSE;
+
+  rk_section_begin (self->agents);
+  for (const RkAgent *const *agent = rk_agents; *agent != NULL; agent++)
+    {
+      gboolean is_found = FALSE;
+      RkRow *row;
+
+      for (guint i = 0; i < state->accounts->len; i++)
+        {
+          const RkAccount *account = state->accounts->pdata[i];
+
+          row = rk_agent_of (account) == *agent && account->problem != RK_REASON_NO_CLI
+                    ? rk_section_add (self->agents, account->name)
+                    : NULL;
+          if (row != NULL)
+            show_found (self, row, account);
+          is_found |= row != NULL;
+        }
+      row = is_found ? NULL : rk_section_add (self->agents, (*agent)->title);
+      if (row != NULL)
+        show_missing (row, *agent);
+      has_agent |= is_found;
+    }
+  rk_section_end (self->agents);
+
+  rk_label_show_text (self->intent, has_agent ? intent
+                                              : _ ("Rekindle needs one of these. Meanwhile, a "
+                                                   "rehearsal shows what it does, at no cost."));
+  gtk_widget_set_visible (self->set_up, has_agent);
+  gtk_widget_set_visible (self->look_again, !has_agent);
+}
+
+static gboolean
+survey_work (RkEngine *engine, gpointer scheduler, GError **error)
+{
+  g_autoptr (RkState) state =
+      rk_accounts_discover (engine, error) ? rk_engine_load (engine, error) : NULL;
+
+  if (state != NULL)
+    *(const RkScheduler **) scheduler = rk_alarm_find_scheduler (&state->settings);
+  return state != NULL;
+}
+
+static void
+survey_done (gpointer owner, gpointer scheduler, const GError *error)
+{
+  RkWelcomePage *self = owner;
+
+  self->scheduler = *(const RkScheduler **) scheduler;
+  gtk_widget_set_opacity (GTK_WIDGET (self->intent), 1);
+  rk_model_look (self->model, NULL, 0);
+  update (self);
+}
+
+static void
+survey (RkWelcomePage *self)
+{
+  static const RkOperation operation = { survey_work, survey_done, g_free };
+
+  rk_model_run (self->model, &operation, self, g_new0 (gpointer, 1));
+}
+
+static gboolean
+set_up_work (RkEngine *engine, gpointer data, GError **error)
+{
+  return rk_alarm_choose_scheduler (engine, error);
+}
+
+static void
+set_up_cb (RkWelcomePage *self)
+{
+  static const RkOperation operation = { set_up_work };
+
+  rk_model_run (self->model, &operation, NULL, NULL);
+  rk_model_set_memo (self->model, RK_MEMO_WELCOMED, "yes");
+}
+
+static void
+rk_welcome_page_finalize (GObject *object)
+{
+  g_object_unref (RK_WELCOME_PAGE (object)->model);
+  G_OBJECT_CLASS (rk_welcome_page_parent_class)->finalize (object);
+}
+
+static void
+rk_welcome_page_class_init (RkWelcomePageClass *klass)
+{
+  GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
+
+  G_OBJECT_CLASS (klass)->finalize = rk_welcome_page_finalize;
+  g_type_ensure (RK_TYPE_SECTION);
+  gtk_widget_class_set_template_from_resource (widget_class, RK_RESOURCE ("welcome-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, RkWelcomePage, agents);
+  gtk_widget_class_bind_template_child (widget_class, RkWelcomePage, intent);
+  gtk_widget_class_bind_template_child (widget_class, RkWelcomePage, set_up);
+  gtk_widget_class_bind_template_child (widget_class, RkWelcomePage, look_again);
+  gtk_widget_class_bind_template_callback (widget_class, survey);
+  gtk_widget_class_bind_template_callback (widget_class, set_up_cb);
+}
+
+static void
+rk_welcome_page_init (RkWelcomePage *self)
+{
+  gtk_widget_init_template (GTK_WIDGET (self));
+}
+
+GtkWidget *
+rk_welcome_page_new (RkModel *model)
+{
+  RkWelcomePage *self = g_object_new (RK_TYPE_WELCOME_PAGE, NULL);
+
+  self->model = g_object_ref (model);
+  rk_widget_follow (self, model, G_CALLBACK (update));
+  survey (self);
+  return GTK_WIDGET (self);
+}
