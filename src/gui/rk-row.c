@@ -38,7 +38,7 @@ adapt_cb (RkRow *self)
   int width = 0;
 
   if (window != NULL)
-    gtk_window_get_default_size (GTK_WINDOW (window), &width, NULL);
+    g_object_get (window, "default-width", &width, NULL);
   gtk_orientable_set_orientation (
       self->body, width > 0 && width < ROOMY_WIDTH && !gtk_window_is_maximized (GTK_WINDOW (window))
                       ? GTK_ORIENTATION_VERTICAL

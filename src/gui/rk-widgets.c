@@ -182,14 +182,20 @@ rk_paint_area (GtkSnapshot *snapshot, const GdkRGBA *color, GdkRectangle area)
 void
 rk_actionable_set (gpointer actionable, const char *detailed_name)
 {
+  g_autoptr (GVariant) target = NULL;
+  g_autofree char *action = NULL;
+
   if (g_strcmp0 (g_object_get_data (actionable, "rk-action"), detailed_name) == 0)
     return;
   g_object_set_data_full (actionable, "rk-action", g_strdup (detailed_name), g_free);
-  /* The old action would be offered the new target first, and leave it insensitive. */
+  /* GTK warns whenever the action and the target do not fit, even in passing. */
   gtk_actionable_set_action_name (actionable, NULL);
   gtk_widget_set_sensitive (actionable, TRUE);
-  if (detailed_name != NULL)
-    gtk_actionable_set_detailed_action_name (actionable, detailed_name);
+  if (detailed_name == NULL
+      || !g_action_parse_detailed_name (detailed_name, &action, &target, NULL))
+    return;
+  gtk_actionable_set_action_target_value (actionable, target);
+  gtk_actionable_set_action_name (actionable, action);
 }
 
 void
