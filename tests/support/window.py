@@ -135,6 +135,9 @@ class Window:
         nodes = [node for each in active for node in each.walk() if "focused" in node.states]
         return nodes[-1] if nodes else None
 
+    def topmost(self) -> Node:
+        return self.tree.read().children[-1]
+
     def is_active(self) -> bool:
         return any("active" in each.states for each in self.tree.read().children)
 
@@ -261,6 +264,20 @@ class Window:
         self.click(name, role)
         self.key("ctrl+a")
         self.type(text)
+
+    def choose(self, item: str) -> None:
+        """An item of the menu that is open."""
+        self.click(item, "menu item")
+
+    def pick(self, row: str, option: str) -> None:
+        self.open_by(lambda: self.click(row, None))
+        self.click(option, "label")
+
+    def dismiss(self) -> None:
+        """Close the topmost dialog."""
+        path = self.topmost().path
+        self.key("Escape")
+        self.wait(lambda: (top := self.topmost()).path != path and "active" in top.states)
 
     def drag(self, start: Point, end: Point, steps: int = 8, release: bool = True) -> None:
         moves = ["mousemove", *start, "mousedown", 1]
