@@ -11,9 +11,10 @@ from pathlib import Path
 
 from PIL import Image, ImageDraw, ImageFont
 
-from support.busy_week import BusyWeek, set_hour, use_agent
+from support.accessible import Pattern
+from support.busy_week import BusyWeek, set_hour, use_agent, use_scheduler
 from support.screen import Screen
-from support.window import PAGES, Window
+from support.window import PAGES, Window, like
 from support.world import ROOT, World
 
 README_SIZE = (1000, 720)
@@ -40,8 +41,33 @@ def end_of(name: str) -> Scene:
     return show
 
 
-def action(name: str) -> Scene:
-    return lambda window: window.open_by(lambda: window.act(name))
+def writing(window: Window) -> None:
+    page("Queue", "ctrl+n")(window)
+    window.click("Trace the slow search query", "list item")
+    window.type("Run the suite again, and mend whatever fails.")
+    window.find(re.compile("^Will "), "label")
+
+
+def preferences(name: str) -> Scene:
+    def show(window: Window) -> None:
+        page("Today", "ctrl+comma")(window)
+        window.click(name, "tab")
+
+    return show
+
+
+def clicking(name: str, *widgets: tuple[Pattern, str]) -> Scene:
+    def show(window: Window) -> None:
+        window.go(name)
+        for widget in widgets:
+            window.click(*widget)
+
+    return show
+
+
+def rehearsal(window: Window) -> None:
+    window.act("rehearse")
+    window.find(like("A resume is queued"), "label")
 
 
 SCENES: dict[str, Scene] = {
@@ -51,16 +77,30 @@ SCENES: dict[str, Scene] = {
     "today-end": end_of("Today"),
     "queue-end": end_of("Queue"),
     "preheat": page("Schedule", "ctrl+n"),
-    "composer": page("Queue", "ctrl+n"),
+    "pause": clicking("Schedule", ("Pause", "button")),
+    "once": clicking("Schedule", ("Schedule Menu", "button"), ("Preheat Once…", "menu item")),
+    "picker": page("Queue", "ctrl+n"),
+    "composer": writing,
+    "job": clicking("Queue", (like("Run the whole suite"), "list item")),
+    "job-menu": clicking("Queue", ("More", "button")),
+    "span": clicking("Today", (re.compile("^Limit, "), "button")),
     "menu": page("Today", "F10"),
     "preferences": page("Today", "ctrl+comma"),
+    "preferences-jobs": preferences("Jobs"),
+    "preferences-agents": preferences("Agents"),
     "checkup": page("Today", "ctrl+k"),
     "log": page("Today", "ctrl+l"),
     "shortcuts": page("Today", "ctrl+question"),
-    "about": action("about"),
-    "rehearsal": action("rehearse"),
+    "about": lambda window: window.open_by(lambda: window.act("about")),
+    "rehearsal": rehearsal,
     "welcome": lambda window: window.find("Set Up", "button"),
 }
+
+ONLY_IN = {"welcome": "new"} | dict.fromkeys(("composer", "job", "job-menu", "span"), "busy")
+
+
+def suits(scene: str, state: str) -> bool:
+    return state == ONLY_IN[scene] if scene in ONLY_IN else state != "new"
 
 
 @contextmanager
@@ -76,6 +116,7 @@ def stage(state: str) -> Iterator[Window]:
             else:
                 set_hour(world)
                 use_agent(world)
+                use_scheduler(world)
             if state == "empty":
                 world.sql("INSERT INTO notes VALUES ('welcomed', 'yes')")
             yield Window(screen)
@@ -85,6 +126,7 @@ def stage(state: str) -> Iterator[Window]:
 
 def take(window: Window, scene: str, theme: str, size: tuple[int, int]) -> Image.Image:
     """Each scene has a window of its own, so that none shows what another left behind."""
+    rules = [rule["id"] for rule in window.world.json("preheat", "list")["rules"]]
     window.errors.write_text("")
     window.open(ADW_DEBUG_COLOR_SCHEME=f"prefer-{theme}")
     try:
@@ -94,6 +136,9 @@ def take(window: Window, scene: str, theme: str, size: tuple[int, int]) -> Image
         return window.screenshot()
     finally:
         window.kill()
+        for rule in window.world.json("preheat", "list")["rules"]:
+            if rule["id"] not in rules:
+                window.world.run("preheat", "remove", rule["id"])
 
 
 def make_sheet(shots: dict[str, Image.Image]) -> Image.Image:
@@ -118,7 +163,7 @@ def take_all(options: argparse.Namespace) -> bool:
     options.all.mkdir(parents=True, exist_ok=True)
     succeeded = True
     for state in options.states:
-        scenes = [each for each in options.scenes if (each == "welcome") == (state == "new")]
+        scenes = [each for each in options.scenes if suits(each, state)]
         with stage(state) as window:
             for theme, width in itertools.product(options.themes, options.widths):
                 shots, variant = {}, f"{state}-{theme}-{width}"

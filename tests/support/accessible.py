@@ -3,6 +3,7 @@
 libatspi would tie the whole process to the first bus that it meets, and each test has its own.
 """
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -126,10 +127,12 @@ class Tree:
             raise LookupError(f"{path} does not answer {method}")
         return answer
 
-    def read(self) -> Node:
-        """The whole tree. A level is asked for at once, which saves most of the waiting."""
+    def read(self, depth: int | None = None) -> Node:
+        """A whole level is asked for at once, which saves most of the waiting."""
         level = [root := Node(self, ROOT)]
-        while level:
+        for _ in itertools.count() if depth is None else range(depth + 1):
+            if not level:
+                break
             questions = [self._ask_about(node) for node in level]
             for node, answers in zip(level, questions):
                 self._fill_in(node, *(receive() for receive in answers))
@@ -148,6 +151,12 @@ class Tree:
         if None in (name, role, states, children):
             return
         bits = states[0] | states[1] << 32
-        node.name, node.role = str(name), str(role)
+        node.name, node.role = without_echo(str(name)), str(role)
         node.states = frozenset(state for state, bit in STATES.items() if bits >> bit & 1)
         node.children = [Node(self, str(path), node) for _, path in children]
+
+
+def without_echo(name: str) -> str:
+    """GTK 4.8 joins a widget's label to that of the label in it, as in "_Save Save"."""
+    half = (plain := name.replace("_", "", 1))[: len(plain) // 2]
+    return half if plain == f"{half} {half}" else name

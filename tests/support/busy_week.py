@@ -14,7 +14,7 @@ from support.world import REKINDLE, World
 MINUTE, HOUR, DAY = 60, 3600, 86400
 
 # The built-in stand-in, but with the quota that a test has set, and slow where a test says so.
-AGENT = """#!/bin/sh
+AGENT = """
 folder=${{CLAUDE_CONFIG_DIR:-$HOME/.claude}}
 case "$*" in
 *--input-format*)
@@ -29,6 +29,14 @@ esac
 exec {rekindle} stand-in claude "$@"
 """
 
+SYSTEMCTL = """
+case "$*" in
+*Version*) echo 257 ;;
+*show-environment*) echo "HOME=$HOME"; echo "PATH=$PATH" ;;
+*is-failed*) exit 1 ;;
+esac
+"""
+
 
 def set_hour(world: World, hour: int = 15) -> None:
     """Move the world to the time zone in which it is this hour now, give or take a half."""
@@ -36,12 +44,25 @@ def set_hour(world: World, hour: int = 15) -> None:
     world.env["TZ"] = f"Etc/GMT{-ahead:+}"
 
 
-def use_agent(world: World) -> None:
-    path = world.home / ".local/bin/claude"
+def write_script(path: Path, text: str) -> Path:
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.write_text(AGENT.format(rekindle=shlex.quote(str(REKINDLE))))
+    path.write_text(f"#!/bin/sh\n{text}\n")
     path.chmod(0o755)
-    world.run("config", "claude.path", path)
+    return path
+
+
+def use_agent(world: World) -> None:
+    script = AGENT.format(rekindle=shlex.quote(str(REKINDLE)))
+    world.run("config", "claude.path", write_script(world.home / ".local/bin/claude", script))
+
+
+def use_scheduler(world: World) -> None:
+    """A systemd that agrees to everything and fires no timer."""
+    folder = world.runtime / "systemd"
+    write_script(folder / "systemctl", SYSTEMCTL)
+    write_script(folder / "systemd-run", 'while [ "$1" != -- ]; do shift; done; shift; exec "$@"')
+    world.env["PATH"] = f"{folder}:{world.env['PATH']}"
+    world.run("config", "scheduler", "systemd")
 
 
 def set_quota(config: Path, five_hour: tuple[int, int], week: tuple[int, int]) -> None:
@@ -132,6 +153,7 @@ class BusyWeek:
     def __post_init__(self) -> None:
         set_hour(self.world)
         use_agent(self.world)
+        use_scheduler(self.world)
         self.work = self.world.home / ".claude-work"
         self.work.mkdir()
         self.world.run("account", "add", "work", self.work)

@@ -131,15 +131,20 @@ class Window:
         self.wait(lambda: not self.all(name, role), f"no {name}")
 
     def focused(self) -> Node | None:
-        active = [each for each in self.tree.read().children if "active" in each.states]
-        nodes = [node for each in active for node in each.walk() if "focused" in node.states]
+        nodes = [node for node in self.topmost().walk() if "focused" in node.states]
         return nodes[-1] if nodes else None
 
-    def topmost(self) -> Node:
-        return self.tree.read().children[-1]
+    def topmost(self, depth: int | None = None) -> Node:
+        return self.tree.read(depth).children[-1]
 
     def is_active(self) -> bool:
-        return any("active" in each.states for each in self.tree.read().children)
+        """Whether keys go to the topmost of the program's windows."""
+        active = self.screen.xdotool("getactivewindow", "getwindowname")
+        return (
+            self.screen.xdotool("getwindowfocus", "getwindowname")
+            == active
+            == f"{self.topmost(1).name}\n"
+        )
 
     def _surfaces(self) -> list[tuple[str, int, Box]]:
         """The title, id and place of each of the program's X windows, popovers included."""
@@ -169,7 +174,7 @@ class Window:
 
     def content(self) -> Box:
         """The main window without its border."""
-        return self.wait(lambda: self.box(self.tree.read().children[0].children[0]))
+        return self.wait(lambda: self.box(self.tree.read(2).children[0].children[0]))
 
     def screenshot(self) -> Image.Image:
         """The main window, and whatever of a dialog or popover sticks out, once nothing moves."""
@@ -275,9 +280,9 @@ class Window:
 
     def dismiss(self) -> None:
         """Close the topmost dialog."""
-        path = self.topmost().path
+        path = self.topmost(1).path
         self.key("Escape")
-        self.wait(lambda: (top := self.topmost()).path != path and "active" in top.states)
+        self.wait(lambda: self.topmost(1).path != path and self.is_active())
 
     def drag(self, start: Point, end: Point, steps: int = 8, release: bool = True) -> None:
         moves = ["mousemove", *start, "mousedown", 1]

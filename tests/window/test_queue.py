@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from support.busy_week import HOUR, add_ended_job, add_session, keep_busy
+from support.busy_week import HOUR, add_ended_job, add_session, keep_busy, write_script
 from support.window import PAGES, like
 from support.world import epoch, wait_for
 
@@ -161,13 +161,10 @@ def test_taking_over_opens_the_session_in_a_terminal(quiet, window, has_terminal
     quiet.wait_for_job(job, state="done")
 
     tools, opened = quiet.home / "tools", quiet.home / "opened"
-    tools.mkdir()
-    scripts = {"agent": f'case "$*" in -p*) ;; *) echo "$PWD $*" >{opened} ;; esac'}
-    scripts |= {"xterm": '[ "$1" = -e ] && shift && exec "$@"'} if has_terminal else {}
-    for name, script in scripts.items():
-        (tools / name).write_text(f"#!/bin/sh\n{script}\n")
-        (tools / name).chmod(0o755)
-    quiet.run("config", "claude.path", tools / "agent")
+    agent = write_script(tools / "agent", f'[ "$1" = -p ] || echo "$PWD $*" >{opened}')
+    quiet.run("config", "claude.path", agent)
+    if has_terminal:
+        write_script(tools / "xterm", '[ "$1" = -e ] && shift && exec "$@"')
 
     window.open(PATH=str(tools)).go("Queue")
     window.click("Take Over", row=like("Go on"))

@@ -223,7 +223,7 @@ def test_a_schedule_is_imported_and_exported(quiet, window):
         window.click("Schedule Menu")
         window.choose(item)
         window.find("Cancel", "button")
-        window.wait(lambda: "active" in window.tree.read().children[-1].states)
+        window.wait(window.is_active)
         window.key("ctrl+l" if path.exists() else "ctrl+a")
         window.type(f"{path}\n")
         window.wait_until_gone("Cancel", "button")

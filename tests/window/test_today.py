@@ -59,7 +59,7 @@ def test_a_click_on_a_notification_opens_its_job(quiet, dunst, window, is_open):
 
     dunst.click()
 
-    dialog = window.attach().find("Job", "dialog")
+    dialog = window.attach().wait(lambda: window.topmost().name == "Job" and window.topmost())
     assert {"Run the suite", "All done, and the tests pass."} <= {
         each.name for each in dialog.walk()
     }
