@@ -3,6 +3,16 @@ import pytest
 from support.busy_week import BusyWeek, set_hour, use_agent
 from support.screen import Dunst, Screen
 from support.window import Window
+from support.world import REKINDLE
+
+
+@pytest.hookimpl(hookwrapper=True)
+def pytest_runtest_call(item):
+    """A test that fails leaves a picture of its screen in the build folder."""
+    outcome = yield
+    if outcome.excinfo and (screen := item.funcargs.get("screen")):
+        (folder := REKINDLE.parent / "failures").mkdir(exist_ok=True)
+        screen.grab().save(folder / f"{item.name}.png")
 
 
 @pytest.fixture

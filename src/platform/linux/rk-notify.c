@@ -8,6 +8,8 @@
 #include <glib/gi18n.h>
 #include <libnotify/notify.h>
 
+#define SERVER "org.freedesktop.Notifications"
+
 typedef struct
 {
   gboolean answers;
@@ -26,6 +28,20 @@ typedef struct
 
 static GHashTable *kept_by_topic;
 static RkClickFunc click_func;
+
+/* libnotify warns on stderr when there is no bus or no server, which are normal states for us. */
+static GDBusConnection *
+reach_server (GError **error)
+{
+  g_autoptr (GDBusConnection) bus = g_bus_get_sync (G_BUS_TYPE_SESSION, NULL, error);
+  g_autoptr (GVariant) reply =
+      bus != NULL
+          ? g_dbus_connection_call_sync (bus, SERVER, "/", "org.freedesktop.DBus.Peer", "Ping",
+                                         NULL, NULL, G_DBUS_CALL_FLAGS_NONE, -1, NULL, error)
+          : NULL;
+
+  return reply != NULL ? g_steal_pointer (&bus) : NULL;
+}
 
 static Server
 ask_server (void)
@@ -163,8 +179,7 @@ server_vanished_cb (GDBusConnection *bus, const char *name, gpointer data)
 gboolean
 rk_notify_show (const RkNotice *notice, GError **error)
 {
-  /* libnotify warns on stderr when there is no bus, which is a normal state for us. */
-  g_autoptr (GDBusConnection) bus = g_bus_get_sync (G_BUS_TYPE_SESSION, NULL, error);
+  g_autoptr (GDBusConnection) bus = reach_server (error);
   NotifyNotification *notification;
   gboolean shown;
 
@@ -187,8 +202,8 @@ rk_notify_await_clicks (RkClickFunc func)
   if (kept_by_topic == NULL)
     return;
   click_func = func;
-  watch = g_bus_watch_name (G_BUS_TYPE_SESSION, "org.freedesktop.Notifications",
-                            G_BUS_NAME_WATCHER_FLAGS_NONE, NULL, server_vanished_cb, NULL, NULL);
+  watch = g_bus_watch_name (G_BUS_TYPE_SESSION, SERVER, G_BUS_NAME_WATCHER_FLAGS_NONE, NULL,
+                            server_vanished_cb, NULL, NULL);
   while (is_any_shown ())
     g_main_context_iteration (NULL, TRUE);
   g_bus_unwatch_name (watch);
@@ -197,7 +212,7 @@ rk_notify_await_clicks (RkClickFunc func)
 gboolean
 rk_notify_is_available (void)
 {
-  g_autoptr (GDBusConnection) bus = g_bus_get_sync (G_BUS_TYPE_SESSION, NULL, NULL);
+  g_autoptr (GDBusConnection) bus = reach_server (NULL);
 
   return bus != NULL && ask_server ().answers;
 }
