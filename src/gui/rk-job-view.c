@@ -168,7 +168,7 @@ const char *
 rk_job_kind_icon (RkJobKind kind)
 {
   static const char *const icons[] = { RK_APP_ID "-symbolic", "media-playback-start-symbolic",
-                                       "document-send-symbolic" };
+                                       "mail-unread-symbolic" };
 
   return icons[kind];
 }

@@ -181,17 +181,28 @@ open_cb (RkSchedulePage *self, const RkWeekItem *item)
   rk_rule_popover_edit (RK_RULE_POPOVER (self->popover), self->model, rule, &item->date);
 }
 
+static gboolean
+is_taken (RkSchedulePage *self, const char *account, int reset)
+{
+  const RkRule *rule = rk_state_find_rule (rk_model_get_state (self->model), account,
+                                           rk_week_wrap (reset) % RK_DAY_MINUTES);
+
+  return rule != NULL && (rule->days & get_day_bit (self, reset));
+}
+
 static void
 create_cb (RkSchedulePage *self, int reset, int n_days)
 {
-  RkChange *change = rk_change_new ();
+  g_autoptr (RkChange) change = rk_change_new ();
   const RkWeekItem *item;
   int days = 0;
 
   for (int i = 0; i < n_days; i++)
-    days |= get_day_bit (self, reset + i * RK_DAY_MINUTES);
+    if (!is_taken (self, get_account (self), reset + i * RK_DAY_MINUTES))
+      days |= get_day_bit (self, reset + i * RK_DAY_MINUTES);
   rk_change_add (change, get_account (self), days, rk_week_wrap (reset) % RK_DAY_MINUTES);
-  change_schedule (self, change, _ ("Preheat added"));
+  if (days != 0)
+    change_schedule (self, g_steal_pointer (&change), _ ("Preheat added"));
   item = rk_week_grid_select (self->grid, get_account (self), reset);
   if (item != NULL)
     open_cb (self, item);
@@ -205,15 +216,6 @@ begin_removal (RkSchedulePage *self, const RkWeekItem *item)
   rk_change_remove (change, item->account, get_day_bit (self, item->end),
                     rk_week_wrap (item->end) % RK_DAY_MINUTES);
   return change;
-}
-
-static gboolean
-is_taken (RkSchedulePage *self, const char *account, int reset)
-{
-  const RkRule *rule = rk_state_find_rule (rk_model_get_state (self->model), account,
-                                           rk_week_wrap (reset) % RK_DAY_MINUTES);
-
-  return rule != NULL && (rule->days & get_day_bit (self, reset));
 }
 
 static void

@@ -54,7 +54,7 @@ get_lane_top (RkTimeline *self, guint lane, int line)
 {
   int caption = self->n_lanes > 1 ? line : 0;
 
-  return line + GAP + caption + (int) lane * (caption + 2 * line + RUN_HEIGHT + GAP);
+  return line + GAP + caption + (int) lane * (caption + 2 * line + RUN_HEIGHT + 3 * GAP);
 }
 
 /* Of what lies between two times, as far as it is in sight. */
@@ -133,7 +133,7 @@ update (RkTimeline *self)
       if (is_selected (self, span))
         selected = span;
     }
-  gtk_widget_insert_before (self->now_line, GTK_WIDGET (self), NULL);
+
   gtk_widget_set_visible (self->now_line, self->offset <= 0 && -self->offset < self->length);
   g_signal_emit (self, selected_signal, 0, selected);
 
@@ -263,7 +263,7 @@ rk_timeline_measure (GtkWidget *widget, GtkOrientation orientation, int for_size
 
   *minimum = *natural =
       orientation == GTK_ORIENTATION_VERTICAL
-          ? get_lane_top (self, MAX (self->n_lanes, 1) - 1, line) + 2 * line + RUN_HEIGHT + GAP
+          ? get_lane_top (self, MAX (self->n_lanes, 1) - 1, line) + 2 * line + RUN_HEIGHT + 2 * GAP
           : 0;
 }
 
@@ -279,9 +279,10 @@ rk_timeline_size_allocate (GtkWidget *widget, int width, int height, int baselin
     {
       const RkSpan *span = &g_array_index (self->spans, RkSpan, i);
       int top = get_lane_top (self, span->lane, line);
-      GdkRectangle area = span->kind < RK_SPAN_RUN
-                              ? get_area (self, span->start, span->end, top, 2 * line)
-                              : get_area (self, span->start, span->end, top + 2 * line, RUN_HEIGHT);
+      GdkRectangle area =
+          span->kind < RK_SPAN_RUN
+              ? get_area (self, span->start, span->end, top, 2 * line + GAP)
+              : get_area (self, span->start, span->end, top + 2 * line + GAP, RUN_HEIGHT);
 
       area.width = MAX (area.width, span->kind < RK_SPAN_RUN ? 0 : LEAST_RUN_WIDTH);
       rk_block_place (self->blocks->pdata[i], area);

@@ -544,5 +544,15 @@ rk_week_grid_get_focus_area (RkWeekGrid *self, GtkWidget *ancestor)
 void
 rk_week_grid_create (RkWeekGrid *self)
 {
+  /* A cursor that cannot be seen moves on to free time. */
+  for (guint i = 0; !gtk_widget_is_focus (GTK_WIDGET (self)) && i < self->pieces->len; i++)
+    {
+      const RkWeekPiece *piece = &g_array_index (self->pieces, RkWeekPiece, i);
+      int midnight = piece->column * RK_DAY_MINUTES;
+
+      if (self->cursor >= midnight + piece->top && self->cursor < midnight + piece->bottom)
+        self->cursor = rk_week_wrap (
+            midnight + (piece->bottom + CURSOR_MINUTES - 1) / CURSOR_MINUTES * CURSOR_MINUTES);
+    }
   g_signal_emit (self, signals[CREATE], 0, self->cursor + RK_WINDOW_MINUTES, 1);
 }
