@@ -18,15 +18,15 @@ WINDOW_COORDINATES = 1
 
 # The bits of AtspiStateType that tests ask about.
 STATES = {
-    "active": 1,
-    "checked": 4,
-    "editable": 7,
-    "focused": 12,
-    "pressed": 20,
-    "selected": 23,
-    "sensitive": 24,
-    "showing": 25,
-    "invalid": 36,
+    0: "invalid",  # what GTK 4.8 sets in place of 36
+    4: "checked",
+    7: "editable",
+    12: "focused",
+    20: "pressed",
+    23: "selected",
+    24: "sensitive",
+    25: "showing",
+    36: "invalid",
 }
 
 Pattern = str | re.Pattern | None
@@ -152,7 +152,7 @@ class Tree:
             return
         bits = states[0] | states[1] << 32
         node.name, node.role = without_echo(str(name)), str(role)
-        node.states = frozenset(state for state, bit in STATES.items() if bits >> bit & 1)
+        node.states = frozenset(state for bit, state in STATES.items() if bits >> bit & 1)
         node.children = [Node(self, str(path), node) for _, path in children]
 
 

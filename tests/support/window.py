@@ -162,12 +162,15 @@ class Window:
         own, surfaces = node.extents(), self._surfaces()
         *inner, toplevel, _ = node, *node.ancestors()
         content = toplevel.children[0].extents()
-        popovers = {box[2:]: box for title, _, box in surfaces if title != toplevel.name}
+        framing = [
+            box for title, _, box in surfaces if title == toplevel.name and frames(box, content)
+        ]
+        popovers = {box[2:]: box for _, _, box in surfaces if not frames(box, content)}
         for origin in map(Node.extents, inner if popovers else ()):
             if surface := popovers.get(origin[2:]):
                 return own._replace(x=surface.x + own.x - origin.x, y=surface.y + own.y - origin.y)
 
-        surface = {title: box for title, _, box in surfaces}[toplevel.name]
+        surface = framing[-1]
         border = (surface.width - content.width) // 2
         x, y = surface.x + border - content.x, surface.y + border - content.y
         return own._replace(x=x + own.x, y=y + own.y)
@@ -203,7 +206,8 @@ class Window:
         self.screen.xdotool("key", *keys)
 
     def type(self, text: str) -> None:
-        self.screen.xdotool("type", "--", text)
+        # xdotool takes a carriage return for the Return key.
+        self.screen.xdotool("type", "--", text.replace("\n", "\r"))
 
     def go(self, page: str) -> None:
         self.key(f"alt+{PAGES.index(page) + 1}")
@@ -296,12 +300,22 @@ class Window:
         content = self.content()
         _, number, outer = next(each for each in self._surfaces() if covers(each[2], content))
         size = (width + outer.width - content.width, height + outer.height - content.height)
-        self.screen.xdotool("windowsize", number, *size, "windowmove", number, 50, 120)
-        self.wait(lambda: self.content()[2:] == (width, height), f"a size of {width}x{height}")
+
+        def pull() -> bool:
+            """As a hand would, it keeps on while the window adapts."""
+            self.screen.xdotool("windowsize", number, *size, "windowmove", number, 50, 120)
+            return self.content()[2:] == (width, height)
+
+        self.wait(pull, f"a size of {width}x{height}")
 
 
 def covers(outer: Box, inner: Box) -> bool:
     return outer.holds(inner.at(0, 0)) and outer.holds(inner.at(1, 1))
+
+
+def frames(surface: Box, content: Box) -> bool:
+    """With no compositor that it knows, GTK draws an even border and no shadow."""
+    return 0 <= surface.width - content.width == surface.height - content.height < 20
 
 
 def is_in_row(node: Node, name: Pattern) -> bool:

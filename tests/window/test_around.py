@@ -76,7 +76,7 @@ def test_preferences_change_settings_and_flag_a_bad_one(quiet, window):
 def test_the_check_up_names_a_problem_and_sees_it_mended(quiet, window):
     agent = quiet.home / ".local/bin/claude"
     hidden = agent.rename(quiet.home / "hidden")
-    problem = lambda check: check["name"] == "cli" and check["verdict"] != "ok"  # noqa: E731
+    problem = lambda check: check["name"] == "program" and check["verdict"] != "ok"  # noqa: E731
     (check,) = filter(problem, quiet.json("doctor", status=1)["checks"])
     window.open().open_by(lambda: window.key("ctrl+k"))
     window.find("Fix", "button", row=like(check["finding"]))

@@ -5,6 +5,7 @@ import re
 from datetime import datetime, timedelta
 from zoneinfo import ZoneInfo
 
+from support.busy_week import use_scheduler
 from support.window import like
 from support.world import epoch, wait_for
 
@@ -37,6 +38,7 @@ def block(start):
 
 
 def open_schedule(window, *rules):
+    use_scheduler(window.world)
     for rule in rules:
         window.world.run("preheat", "add", *rule.split())
     window.open().resize(1000, 900)
@@ -145,11 +147,14 @@ def test_blocks_cross_midnight_and_the_end_of_the_week(quiet, window):
     expect_pieces("Wed 21:00", ("Wed", 21, 24), ("Thu", 0, 2))
     expect_pieces("Sun 22:00", ("Sun", 22, 24), ("Mon", 0, 3))
 
+    window.drag(slot(window, "Wed 22:00"), slot(window, "Fri 23:30"))
+    expect_pings(quiet, "Fri 22:30", "Sun 22:00")
+
     window.drag(slot(window, "Mon 01:30"), slot(window, "Mon 05:30"))
-    expect_pings(quiet, "Wed 21:00", "Mon 02:00")
+    expect_pings(quiet, "Fri 22:30", "Mon 02:00")
     expect_pieces("Mon 02:00", ("Mon", 2, 7))
 
-    window.drag(slot(window, "Wed 22:00"), slot(window, "Sun 21:00"))
+    window.drag(slot(window, "Sat 03:00"), slot(window, "Mon 00:30"))
     expect_pings(quiet, "Sun 20:00", "Mon 02:00")
     expect_pieces("Sun 20:00", ("Sun", 20, 24), ("Mon", 0, 1))
 
