@@ -4,6 +4,7 @@
  *   START LENGTH PROCESSOR_TIME RASTER_TIME FRAMES
  */
 
+#include <cairo-xlib.h>
 #include <dlfcn.h>
 #include <fcntl.h>
 #include <gtk/gtk.h>
@@ -11,7 +12,6 @@
 #include <time.h>
 
 static int log_file;
-static GThread *main_thread;
 static gint64 raster_began_at;
 
 static struct
@@ -65,18 +65,18 @@ after_paint_cb (GSignalInvocationHint *hint, guint n_values, const GValue *value
   return TRUE;
 }
 
-/* Widgets draw into nodes. Only the renderer, which a GPU would stand in for, draws to X. */
-cairo_t *
-cairo_create (cairo_surface_t *target)
+/* GDK begins a frame with this, once the widgets have made their nodes. What follows is the
+ * renderer's work, which on a desktop is done by the GPU. */
+cairo_surface_t *
+cairo_xlib_surface_create (Display *display, Drawable drawable, Visual *visual, int width,
+                           int height)
 {
-  static cairo_t *(*create) (cairo_surface_t *);
+  cairo_surface_t *(*create) (Display *, Drawable, Visual *, int, int) =
+      dlsym (RTLD_NEXT, "cairo_xlib_surface_create");
 
-  if (create == NULL)
-    create = dlsym (RTLD_NEXT, "cairo_create");
-  if (g_thread_self () == main_thread && raster_began_at == 0
-      && cairo_surface_get_type (target) == CAIRO_SURFACE_TYPE_XLIB)
+  if (raster_began_at == 0)
     raster_began_at = g_get_monotonic_time ();
-  return create (target);
+  return create (display, drawable, visual, width, height);
 }
 
 int
@@ -87,7 +87,6 @@ g_application_run (GApplication *application, int argc, char **argv)
   /* The program's workers are not to be measured. */
   g_unsetenv ("LD_PRELOAD");
   log_file = open (g_getenv ("PROBE_LOG"), O_WRONLY | O_CREAT | O_TRUNC | O_CLOEXEC, 0600);
-  main_thread = g_thread_self ();
   g_type_class_ref (GDK_TYPE_FRAME_CLOCK);
   g_signal_add_emission_hook (g_signal_lookup ("after-paint", GDK_TYPE_FRAME_CLOCK), 0,
                               after_paint_cb, NULL, NULL);

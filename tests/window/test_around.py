@@ -84,7 +84,7 @@ def test_the_check_up_names_a_problem_and_sees_it_mended(quiet, window):
     hidden.rename(agent)
     window.click("Check Again")
 
-    window.find(like("Claude Code · Login"), "label")
+    window.find(like("Claude Code · login"), "label")
     assert not window.all(like(check["finding"]), "list item")
 
 

@@ -193,7 +193,7 @@ def test_markup_and_long_texts_stay_text_and_fit_a_phone(quiet, window):
 
     for page in PAGES:
         window.go(page)
-        window.find(like("<b>bold</b>") if page == "Schedule" else literal, "label")
+        window.find(literal, "button" if page == "Schedule" else "label")
         assert_fits()
 
     for deed in (lambda: window.act("show-job", ended), lambda: window.key("ctrl+n")):
