@@ -7,9 +7,8 @@
 
 #define TITLE_COLUMNS 30
 
-/* The window shows no ids. */
-static char *
-describe_reason (const RkState *state, const RkStep *step)
+char *
+rk_format_step_cause (const RkState *state, const RkStep *step)
 {
   const RkJob *ahead = step->reason == RK_REASON_BEHIND && rk_interface_is (RK_INTERFACE_WINDOW)
                            ? rk_state_find_job (state, step->detail)
@@ -50,7 +49,7 @@ rk_format_step_time (const RkState *state, const RkStep *step)
 char *
 rk_format_step_reason (const RkState *state, const RkStep *step)
 {
-  g_autofree char *reason = describe_reason (state, step);
+  g_autofree char *reason = rk_format_step_cause (state, step);
   g_autofree char *end = step->window_ends_at != 0
                              ? rk_time_format (step->window_ends_at, step->at, state->zone)
                              : NULL;

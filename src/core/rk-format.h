@@ -8,6 +8,8 @@
 char *rk_format_folder (const char *folder);
 /* "02:00, in 2 h 41 min", marked if it is an estimate. */
 char *rk_format_step_time (const RkState *state, const RkStep *step);
+/* The step's reason alone. In the window, which shows no ids, it names a job by its subject. */
+char *rk_format_step_cause (const RkState *state, const RkStep *step);
 /* The step's reason and, for a ping, when its window ends. */
 char *rk_format_step_reason (const RkState *state, const RkStep *step);
 /* Where and how the job runs, on one line. NULL for a preheat. */

@@ -1,5 +1,6 @@
 #include "engine/rk-forecast.h"
 
+#include "core/rk-format.h"
 #include "core/rk-interface.h"
 #include "engine/rk-alarm.h"
 #include "engine/rk-checkup.h"
@@ -80,7 +81,7 @@ describe_route (const RkJob *job)
 static void
 add_step (GPtrArray *lines, const RkState *state, const RkStep *step, gboolean will_run)
 {
-  g_autofree char *reason = rk_reason_describe (step->reason, step->detail);
+  g_autofree char *reason = rk_format_step_cause (state, step);
   g_autofree char *cure = rk_reason_cure (step->reason, step->detail);
   g_autofree char *window_end = step->window_ends_at != 0
                                     ? rk_time_format (step->window_ends_at, state->now, state->zone)

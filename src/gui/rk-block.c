@@ -4,7 +4,7 @@
 #include "gui/rk-compat.h"
 #include "gui/rk-widgets.h"
 
-#define NARROWEST_TEXT 26
+#define NARROWEST_TEXT 10
 #define ROOMY_WIDTH 64
 #define VERTICAL_PADDING 3
 
@@ -32,6 +32,28 @@ lay_out (GtkWidget *widget, const char *text, int width, PangoWeight weight)
   pango_layout_set_width (layout, width * PANGO_SCALE);
   pango_layout_set_ellipsize (layout, PANGO_ELLIPSIZE_END);
   return layout;
+}
+
+/* With little room, a time goes on without what follows it, and any other text is left out. */
+static PangoLayout *
+lay_out_heading (GtkWidget *widget, const char *text, int width, gboolean is_roomy)
+{
+  g_autoptr (PangoLayout) layout =
+      text != NULL ? lay_out (widget, text, width, PANGO_WEIGHT_BOLD) : NULL;
+
+  if (layout == NULL || is_roomy || !pango_layout_is_ellipsized (layout))
+    return g_steal_pointer (&layout);
+  if (!g_ascii_isdigit (*text))
+    return NULL;
+  pango_layout_set_text (layout, text, (int) strcspn (text, " "));
+  if (pango_layout_is_ellipsized (layout))
+    {
+      g_autofree char *stacked =
+          g_strdelimit (g_strdup (pango_layout_get_text (layout)), ":", '\n');
+
+      pango_layout_set_text (layout, stacked, -1);
+    }
+  return pango_layout_is_ellipsized (layout) ? NULL : g_steal_pointer (&layout);
 }
 
 static int
@@ -70,8 +92,8 @@ rk_block_snapshot (GtkWidget *widget, GtkSnapshot *snapshot)
 
   if (width < NARROWEST_TEXT)
     return;
-  top = self->top != NULL ? lay_out (widget, self->top, width, PANGO_WEIGHT_BOLD) : NULL;
-  bottom = self->bottom != NULL ? lay_out (widget, self->bottom, width, PANGO_WEIGHT_BOLD) : NULL;
+  top = lay_out_heading (widget, self->top, width, is_roomy);
+  bottom = lay_out_heading (widget, self->bottom, width, is_roomy);
   room = height - 2 * VERTICAL_PADDING - get_height (top) - get_height (bottom);
 
   if (top != NULL && get_height (top) <= height)

@@ -226,10 +226,15 @@ undo_cb (GSimpleAction *action, GVariant *target, gpointer data)
 }
 
 static void
-page_cb (GSimpleAction *action, GVariant *target, gpointer self)
+page_cb (GSimpleAction *action, GVariant *target, gpointer data)
 {
-  adw_view_stack_set_visible_child_name (RK_MAIN_WINDOW (self)->pages,
-                                         g_variant_get_string (target, NULL));
+  RkMainWindow *self = data;
+  GtkWidget *page;
+
+  adw_view_stack_set_visible_child_name (self->pages, g_variant_get_string (target, NULL));
+  page = adw_bin_get_child (ADW_BIN (adw_view_stack_get_visible_child (self->pages)));
+  if (page != NULL && !gtk_widget_grab_focus (page))
+    gtk_root_set_focus (GTK_ROOT (self), NULL);
 }
 
 static void

@@ -40,7 +40,8 @@ adapt_cb (RkRow *self)
   if (window != NULL)
     g_object_get (window, "default-width", &width, NULL);
   gtk_orientable_set_orientation (
-      self->body, width > 0 && width < ROOMY_WIDTH && !gtk_window_is_maximized (GTK_WINDOW (window))
+      self->body, gtk_widget_get_visible (GTK_WIDGET (self->status)) && width > 0
+                          && width < ROOMY_WIDTH && !gtk_window_is_maximized (GTK_WINDOW (window))
                       ? GTK_ORIENTATION_VERTICAL
                       : GTK_ORIENTATION_HORIZONTAL);
 }
@@ -111,6 +112,8 @@ rk_row_show (RkRow *self, const RkRowContent *content)
 
   rk_button_show (self->button, content->button_label, content->button_action);
   rk_widget_set_class (self->button, "suggested-action", content->is_suggested);
+
+  adapt_cb (self);
 
   g_set_object (&self->menu, content->menu);
   gtk_widget_set_visible (GTK_WIDGET (self->menu_button), content->menu != NULL);

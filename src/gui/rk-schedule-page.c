@@ -30,6 +30,8 @@ struct _RkSchedulePage
 
   RkModel *model;
   GtkWidget *popover;
+  char *opened_account; /* of the block that the popover is for */
+  int opened_reset;
   GSimpleAction *account; /* Its state is the account that new and imported rules go to. */
   GtkWidget *day_buttons[7];
   GDate first_day;
@@ -155,6 +157,13 @@ edited_cb (RkSchedulePage *self, RkChange *change, const char *message)
 }
 
 static void
+popover_closed_cb (RkSchedulePage *self)
+{
+  if (rk_week_grid_select (self->grid, self->opened_account, self->opened_reset) == NULL)
+    gtk_widget_grab_focus (GTK_WIDGET (self->grid));
+}
+
+static void
 open_cb (RkSchedulePage *self, const RkWeekItem *item)
 {
   const RkRule *rule = rk_state_find_rule (rk_model_get_state (self->model), item->account,
@@ -170,8 +179,11 @@ open_cb (RkSchedulePage *self, const RkWeekItem *item)
     {
       self->popover = g_object_new (RK_TYPE_RULE_POPOVER, NULL);
       g_signal_connect_swapped (self->popover, "edited", G_CALLBACK (edited_cb), self);
+      g_signal_connect_swapped (self->popover, "closed", G_CALLBACK (popover_closed_cb), self);
       gtk_widget_set_parent (self->popover, GTK_WIDGET (self));
     }
+  rk_text_set (&self->opened_account, item->account);
+  self->opened_reset = item->end;
   area = rk_week_grid_get_focus_area (self->grid, GTK_WIDGET (self));
   gtk_popover_set_pointing_to (GTK_POPOVER (self->popover), &area);
   gtk_popover_set_position (GTK_POPOVER (self->popover),
@@ -370,6 +382,12 @@ add_headings (RkSchedulePage *self)
     }
 }
 
+static gboolean
+rk_schedule_page_grab_focus (GtkWidget *widget)
+{
+  return gtk_widget_grab_focus (GTK_WIDGET (RK_SCHEDULE_PAGE (widget)->grid));
+}
+
 static void
 rk_schedule_page_dispose (GObject *object)
 {
@@ -381,6 +399,7 @@ static void
 rk_schedule_page_finalize (GObject *object)
 {
   g_object_unref (RK_SCHEDULE_PAGE (object)->model);
+  g_free (RK_SCHEDULE_PAGE (object)->opened_account);
   G_OBJECT_CLASS (rk_schedule_page_parent_class)->finalize (object);
 }
 
@@ -391,6 +410,8 @@ rk_schedule_page_class_init (RkSchedulePageClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = rk_schedule_page_dispose;
   G_OBJECT_CLASS (klass)->finalize = rk_schedule_page_finalize;
+  widget_class->grab_focus = rk_schedule_page_grab_focus;
+
   g_type_ensure (RK_TYPE_STRIP);
   g_type_ensure (RK_TYPE_WEEK_GRID);
   gtk_widget_class_set_template_from_resource (widget_class, RK_RESOURCE ("schedule-page.ui"));

@@ -267,6 +267,20 @@ rk_timeline_measure (GtkWidget *widget, GtkOrientation orientation, int for_size
           : 0;
 }
 
+/* A limit takes the place of the rest of its window. */
+static RkTime
+find_visible_end (RkTimeline *self, const RkSpan *span)
+{
+  for (guint i = 0; span->kind == RK_SPAN_WINDOW && i < self->spans->len; i++)
+    {
+      const RkSpan *other = &g_array_index (self->spans, RkSpan, i);
+
+      if (other->kind == RK_SPAN_LIMIT && other->lane == span->lane && other->start > span->start)
+        return MIN (span->end, other->start);
+    }
+  return span->end;
+}
+
 static void
 rk_timeline_size_allocate (GtkWidget *widget, int width, int height, int baseline)
 {
@@ -281,7 +295,7 @@ rk_timeline_size_allocate (GtkWidget *widget, int width, int height, int baselin
       int top = get_lane_top (self, span->lane, line);
       GdkRectangle area =
           span->kind < RK_SPAN_RUN
-              ? get_area (self, span->start, span->end, top, 2 * line + GAP)
+              ? get_area (self, span->start, find_visible_end (self, span), top, 2 * line + GAP)
               : get_area (self, span->start, span->end, top + 2 * line + GAP, RUN_HEIGHT);
 
       area.width = MAX (area.width, span->kind < RK_SPAN_RUN ? 0 : LEAST_RUN_WIDTH);

@@ -269,7 +269,7 @@ list_columns (const RkTable *table, const char *prefix)
   for (gsize i = 0; i < table->n_columns; i++)
     {
       g_string_append (list, i > 0 ? ", " : "");
-      g_string_append (g_string_append (list, prefix), table->columns[i].name);
+      g_string_append_printf (list, "%s%s", prefix, table->columns[i].name);
     }
   return g_string_free (list, FALSE);
 }

@@ -105,7 +105,7 @@ rk_claude_get_text (JsonObject *record)
       const char *part = rk_json_string (rk_json_element (blocks, i), "text");
 
       if (part != NULL)
-        g_string_append (g_string_append (text, text->len > 0 ? "\n" : ""), part);
+        g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "", part);
     }
   return g_string_free (text, FALSE);
 }
