@@ -37,6 +37,7 @@ begin_stretch (void)
   stretch.began_at = g_get_monotonic_time ();
   stretch.processor_time_before = get_processor_time ();
   stretch.raster_time = stretch.n_frames = 0;
+  raster_began_at = 0;
 }
 
 static int
@@ -74,8 +75,7 @@ cairo_xlib_surface_create (Display *display, Drawable drawable, Visual *visual, 
   cairo_surface_t *(*create) (Display *, Drawable, Visual *, int, int) =
       dlsym (RTLD_NEXT, "cairo_xlib_surface_create");
 
-  if (raster_began_at == 0)
-    raster_began_at = g_get_monotonic_time ();
+  raster_began_at = g_get_monotonic_time ();
   return create (display, drawable, visual, width, height);
 }
 
