@@ -131,6 +131,7 @@ rk_application_startup (GApplication *application)
   static const char *const keys[][2] = {
     { "app.quit", "<Control>q" },
     { "window.close", "<Control>w" },
+    { "win.undo-key", "<Control>z" },
     { "win.new", "<Control>n" },
     { "win.preferences", "<Control>comma" },
     { "win.shortcuts", "<Control>question" },

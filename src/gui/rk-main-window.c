@@ -225,6 +225,18 @@ undo_cb (GSimpleAction *action, GVariant *target, gpointer data)
   rk_main_window_tell (self, _ ("Undone"));
 }
 
+/* An entry that has the focus keeps the key for its own text. */
+static void
+undo_key_cb (GSimpleAction *action, GVariant *target, gpointer self)
+{
+  GtkWidget *focus = gtk_root_get_focus (self);
+
+  if (GTK_IS_TEXT (focus) && gtk_widget_get_mapped (focus))
+    gtk_widget_activate_action (focus, "text.undo", NULL);
+  else
+    undo_cb (action, target, self);
+}
+
 static void
 page_cb (GSimpleAction *action, GVariant *target, gpointer data)
 {
@@ -395,8 +407,6 @@ rk_main_window_class_init (RkMainWindowClass *klass)
   G_OBJECT_CLASS (klass)->dispose = rk_main_window_dispose;
   GTK_WINDOW_CLASS (klass)->close_request = rk_main_window_close_request;
   widget_class->size_allocate = rk_main_window_size_allocate;
-  /* Unlike an accelerator, this leaves the key to an entry that has the focus. */
-  gtk_widget_class_add_binding_action (widget_class, GDK_KEY_z, GDK_CONTROL_MASK, "win.undo", NULL);
 
   g_type_ensure (RK_TYPE_STRIP);
   gtk_widget_class_set_template_from_resource (widget_class, RK_RESOURCE ("main-window.ui"));
@@ -426,17 +436,12 @@ RkMainWindow *
 rk_main_window_new (GtkApplication *application, RkModel *model, const GError *failure)
 {
   static const GActionEntry actions[] = {
-    { "page", page_cb, "s" },
-    { "new", new_cb },
-    { "undo", undo_cb },
-    { "refresh", refresh_cb },
-    { "preferences", dialog_cb },
-    { "check-up", dialog_cb },
-    { "log", dialog_cb },
-    { "shortcuts", dialog_cb },
-    { "preheat-once", dialog_cb },
-    { "rehearse", rehearse_cb },
-    { "end-rehearsal", end_rehearsal_cb },
+    { "page", page_cb, "s" },    { "new", new_cb },
+    { "undo", undo_cb },         { "undo-key", undo_key_cb },
+    { "refresh", refresh_cb },   { "preferences", dialog_cb },
+    { "check-up", dialog_cb },   { "log", dialog_cb },
+    { "shortcuts", dialog_cb },  { "preheat-once", dialog_cb },
+    { "rehearse", rehearse_cb }, { "end-rehearsal", end_rehearsal_cb },
   };
   RkMainWindow *self = g_object_new (RK_TYPE_MAIN_WINDOW, "application", application, NULL);
 

@@ -303,6 +303,13 @@ pause_cb (GSimpleAction *action, GVariant *days, gpointer data)
 }
 
 static void
+pause_chosen_cb (RkSchedulePage *self, GtkWidget *button)
+{
+  gtk_popover_popdown (GTK_POPOVER (gtk_widget_get_ancestor (button, GTK_TYPE_POPOVER)));
+  gtk_widget_grab_focus (GTK_WIDGET (self->grid));
+}
+
+static void
 date_chosen_cb (RkSchedulePage *self, GtkWidget *button)
 {
   const RkState *state = rk_model_get_state (self->model);
@@ -316,15 +323,9 @@ date_chosen_cb (RkSchedulePage *self, GtkWidget *button)
       rk_main_window_tell (get_window (self), _ ("Choose a day that is still to come"));
       return;
     }
-  gtk_popover_popdown (GTK_POPOVER (gtk_widget_get_ancestor (button, GTK_TYPE_POPOVER)));
+  pause_chosen_cb (self, button);
   gtk_widget_activate_action (GTK_WIDGET (self), "schedule.pause", "i",
                               g_date_days_between (&today, &date));
-}
-
-static void
-pause_chosen_cb (RkSchedulePage *self, GtkWidget *button)
-{
-  gtk_popover_popdown (GTK_POPOVER (gtk_widget_get_ancestor (button, GTK_TYPE_POPOVER)));
 }
 
 static void

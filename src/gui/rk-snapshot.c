@@ -28,8 +28,7 @@ rk_snapshot_take (RkEngine *engine, int n_ended_jobs, GError **error)
   if (!rk_host_is_serving (engine))
     {
       snapshot->alarm.failure = rk_alarm_get_failure (engine);
-      snapshot->alarm.is_missing = rk_alarm_get_scheduler (engine) == NULL
-                                   && rk_alarm_find_scheduler (&state->settings) == NULL;
+      snapshot->alarm.is_missing = rk_alarm_get_scheduler (engine) == NULL;
       snapshot->alarm.was_uninstalled = rk_alarm_is_uninstalled (engine, state);
     }
   return g_steal_pointer (&snapshot);

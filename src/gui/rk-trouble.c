@@ -63,7 +63,7 @@ rk_trouble_show (RkStrip *strip, RkModel *model)
     rk_strip_show (strip, _ ("No alarm is set, so work runs only while this window is open"),
                    _ ("Set Alarm"), "win.set-alarm", TRUE);
   else if (alarm->is_missing)
-    rk_strip_show (strip, _ ("With no scheduler, work runs only while this window is open"),
+    rk_strip_show (strip, _ ("With no scheduler in use, work runs only while this window is open"),
                    _ ("Check-Up"), "win.check-up", TRUE);
   else
     rk_strip_show (strip, NULL, NULL, NULL, FALSE);

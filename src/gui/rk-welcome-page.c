@@ -142,12 +142,22 @@ set_up_work (RkEngine *engine, gpointer data, GError **error)
 }
 
 static void
+set_up_done (gpointer owner, gpointer data, const GError *error)
+{
+  RkWelcomePage *self = owner;
+
+  if (error != NULL)
+    rk_label_show_text (self->intent, error->message);
+  else
+    rk_model_set_memo (self->model, RK_MEMO_WELCOMED, "yes");
+}
+
+static void
 set_up_cb (RkWelcomePage *self)
 {
-  static const RkOperation operation = { set_up_work };
+  static const RkOperation operation = { set_up_work, set_up_done };
 
-  rk_model_run (self->model, &operation, NULL, NULL);
-  rk_model_set_memo (self->model, RK_MEMO_WELCOMED, "yes");
+  rk_model_run (self->model, &operation, self, NULL);
 }
 
 static void
