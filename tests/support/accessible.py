@@ -15,6 +15,7 @@ from dbus.lowlevel import ErrorMessage, MethodCallMessage
 ATSPI = "org.a11y.atspi."
 ROOT = "/org/a11y/atspi/accessible/root"
 WINDOW_COORDINATES = 1
+LABELLED_BY = 2
 
 # The bits of AtspiStateType that tests ask about.
 STATES = {
@@ -147,11 +148,20 @@ class Tree:
             self._send(node.path, "Accessible.GetChildren"),
         ]
 
+    def _read_label(self, node: Node) -> str:
+        """GTK 4.22 gives a menu item no name, but says which widget labels it."""
+        relations = dict(self._send(node.path, "Accessible.GetRelationSet")() or ())
+        for _, path in relations.get(LABELLED_BY, ()):
+            return str(self._send(path, "Text.GetText", "ii", 0, -1)() or "")
+        return ""
+
     def _fill_in(self, node: Node, name: Any, role: Any, states: Any, children: Any) -> None:
         if None in (name, role, states, children):
             return
         bits = states[0] | states[1] << 32
         node.name, node.role = without_echo(str(name)), str(role)
+        if node.role == "menu item" and not name:
+            node.name = self._read_label(node)
         node.states = frozenset(state for bit, state in STATES.items() if bits >> bit & 1)
         node.children = [Node(self, str(path), node) for _, path in children]
 

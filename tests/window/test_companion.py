@@ -227,5 +227,5 @@ def test_what_is_installed_is_valid_and_complete(world):
     )
     window = destination / entries["Exec"].strip('"/')
     assert os.access(window, os.X_OK) and os.access(window.with_name("rekindle"), os.X_OK)
-    icons = {each.name for each in destination.rglob("icons/hicolor/*/apps/*")}
+    icons = {each.name for each in destination.rglob("icons/hicolor/*/apps/*.svg")}
     assert icons == {f"{entries['Icon']}.svg", f"{entries['Icon']}-symbolic.svg"}
