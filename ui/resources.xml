@@ -17,7 +17,7 @@
     <file preprocess="xml-stripblanks">schedule-page.ui</file>
     <file preprocess="xml-stripblanks">section.ui</file>
     <file preprocess="xml-stripblanks">session-picker.ui</file>
-    <file preprocess="xml-stripblanks">shortcuts-dialog.ui</file>
+    <file preprocess="xml-stripblanks">keys-dialog.ui</file>
     <file preprocess="xml-stripblanks">strip.ui</file>
     <file preprocess="xml-stripblanks">terms-form.ui</file>
     <file preprocess="xml-stripblanks">today-page.ui</file>
@@ -25,6 +25,5 @@
     <file preprocess="xml-stripblanks">main-window.ui</file>
     <file>style.css</file>
     <file alias="icons/scalable/apps/io.github.rekindle.Rekindle.svg">scalable/apps/io.github.rekindle.Rekindle.svg</file>
-    <file alias="icons/scalable/apps/io.github.rekindle.Rekindle-symbolic.svg">symbolic/apps/io.github.rekindle.Rekindle-symbolic.svg</file>
   </gresource>
 </gresources>

@@ -10,6 +10,8 @@
 
 #include <glib/gi18n.h>
 
+#define START_PATIENCE_MS 1000
+
 struct _RkApplication
 {
   AdwApplication parent_instance;
@@ -20,6 +22,23 @@ struct _RkApplication
 };
 
 G_DEFINE_FINAL_TYPE (RkApplication, rk_application, ADW_TYPE_APPLICATION)
+
+static gboolean
+start_cb (gpointer data)
+{
+  RkApplication *self = data;
+
+  if (self->model != NULL)
+    rk_model_start (self->model);
+  return G_SOURCE_REMOVE;
+}
+
+static gboolean
+first_frame_cb (GtkWidget *window, GdkFrameClock *clock, gpointer self)
+{
+  g_idle_add (start_cb, self);
+  return G_SOURCE_REMOVE;
+}
 
 static GtkWidget *
 present_window (RkApplication *self)
@@ -32,7 +51,12 @@ present_window (RkApplication *self)
       self->model = rk_model_new (self->home, FALSE, &self->failure);
     }
   if (window == NULL)
-    window = GTK_WINDOW (rk_main_window_new (GTK_APPLICATION (self), self->model, self->failure));
+    {
+      window = GTK_WINDOW (rk_main_window_new (GTK_APPLICATION (self), self->model, self->failure));
+      /* The engine's threads would hold up the first frame, but a hidden window never has one. */
+      gtk_widget_add_tick_callback (GTK_WIDGET (window), first_frame_cb, self, NULL);
+      g_timeout_add (START_PATIENCE_MS, start_cb, self);
+    }
   gtk_window_present (window);
   return GTK_WIDGET (window);
 }
@@ -146,7 +170,7 @@ rk_application_startup (GApplication *application)
   if (rk_locale_uses_12_hours ())
     rk_clock_use_12_hours ();
   G_APPLICATION_CLASS (rk_application_parent_class)->startup (application);
-  gtk_window_set_default_icon_name (RK_APP_ID);
+
   g_action_map_add_action_entries (G_ACTION_MAP (application), actions, G_N_ELEMENTS (actions),
                                    application);
   for (gsize i = 0; i < G_N_ELEMENTS (keys); i++)

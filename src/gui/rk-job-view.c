@@ -1,6 +1,5 @@
 #include "gui/rk-job-view.h"
 
-#include "config.h"
 #include "core/rk-format.h"
 #include "core/rk-text.h"
 #include "gui/rk-widgets.h"
@@ -42,6 +41,8 @@ choose_icon (const RkJob *job, RkRowContent *content)
     const char *icon;
     const char *tone;
   } looks[] = {
+    /* A spinner would redraw the window for hours. */
+    [RK_JOB_RUNNING] = { "system-run-symbolic", "accent" },
     [RK_JOB_NEEDS_YOU] = { "dialog-warning-symbolic", "warning" },
     [RK_JOB_DONE] = { "object-select-symbolic", "success" },
     [RK_JOB_BLOCKED] = { "changes-prevent-symbolic", "warning" },
@@ -53,7 +54,6 @@ choose_icon (const RkJob *job, RkRowContent *content)
   content->icon =
       looks[job->state].icon != NULL ? looks[job->state].icon : rk_job_kind_icon (job->kind);
   content->tone = looks[job->state].tone;
-  content->is_busy = job->state == RK_JOB_RUNNING;
 }
 
 static void
@@ -167,7 +167,7 @@ rk_job_describe_results (const RkJob *job)
 const char *
 rk_job_kind_icon (RkJobKind kind)
 {
-  static const char *const icons[] = { RK_APP_ID "-symbolic", "media-playback-start-symbolic",
+  static const char *const icons[] = { "daytime-sunrise-symbolic", "media-playback-start-symbolic",
                                        "mail-unread-symbolic" };
 
   return icons[kind];

@@ -36,7 +36,7 @@ struct _RkMainWindow
   AdwToastOverlay *toasts;
   GtkStack *content;
   AdwBin *welcome;
-  AdwStatusPage *failure;
+
   AdwViewStack *pages;
   AdwViewStackPage *queue_page;
 
@@ -99,6 +99,8 @@ adapt_cb (gpointer data)
   gtk_widget_set_visible (self->new_button, shows_pages (self));
   gtk_widget_set_visible (self->switcher, shows_pages (self) && !self->is_narrow);
   gtk_widget_set_visible (self->plain_title, !shows_pages (self) || self->is_narrow);
+  if (self->is_narrow)
+    adw_view_switcher_bar_set_stack (self->switcher_bar, self->pages);
   adw_view_switcher_bar_set_reveal (self->switcher_bar, shows_pages (self) && self->is_narrow);
 }
 
@@ -418,7 +420,7 @@ rk_main_window_class_init (RkMainWindowClass *klass)
   gtk_widget_class_bind_template_child (widget_class, RkMainWindow, toasts);
   gtk_widget_class_bind_template_child (widget_class, RkMainWindow, content);
   gtk_widget_class_bind_template_child (widget_class, RkMainWindow, welcome);
-  gtk_widget_class_bind_template_child (widget_class, RkMainWindow, failure);
+
   gtk_widget_class_bind_template_child (widget_class, RkMainWindow, pages);
   gtk_widget_class_bind_template_child (widget_class, RkMainWindow, queue_page);
   gtk_widget_class_bind_template_callback (widget_class, build_page_cb);
@@ -449,8 +451,10 @@ rk_main_window_new (GtkApplication *application, RkModel *model, const GError *f
     {
       g_autofree char *markup = g_markup_escape_text (failure->message, -1);
 
-      adw_status_page_set_description (self->failure, markup);
-      gtk_stack_set_visible_child (self->content, GTK_WIDGET (self->failure));
+      adw_bin_set_child (self->welcome,
+                         g_object_new (ADW_TYPE_STATUS_PAGE, "icon-name", "dialog-error-symbolic",
+                                       "title", _ ("Rekindle Cannot Open Its Data"), "description",
+                                       markup, NULL));
       adapt_cb (self);
       return self;
     }

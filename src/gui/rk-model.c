@@ -62,7 +62,7 @@ static void start (RkModel *self, Run *run);
 static void
 announce_change (RkModel *self)
 {
-  if (self->host == NULL)
+  if (self->clock == NULL)
     return;
   rk_deadline_set (self->clock, rk_snapshot_get_expiry (self->snapshot));
   g_signal_emit (self, changed_signal, 0);
@@ -291,16 +291,23 @@ rk_model_new (const char *home, gboolean is_scratch, GError **error)
     self->memos[memo] = rk_store_get_note (engine->store, memo_keys[memo]);
   self->snapshot = rk_snapshot_take (engine, self->n_ended_jobs, error);
   self->window_lock = self->snapshot != NULL ? rk_host_mark_window (engine, error) : NULL;
-  self->host = self->window_lock != NULL ? rk_host_new (home, passed_cb, self, error) : NULL;
-  if (self->host == NULL)
-    return NULL;
+  return self->window_lock != NULL ? g_steal_pointer (&self) : NULL;
+}
 
+void
+rk_model_start (RkModel *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  if (self->clock != NULL || self->window_lock == NULL)
+    return;
   self->clock = rk_deadline_new (clock_cb, self);
+  self->host = rk_host_new (self->home, passed_cb, self, &error);
   self->sessions = rk_session_monitor_new (self);
   g_signal_connect_object (self->sessions, "changed", G_CALLBACK (sessions_changed_cb), self,
                            G_CONNECT_SWAPPED);
+  set_failure (self, error);
   announce_change (self);
-  return g_steal_pointer (&self);
 }
 
 void
@@ -312,7 +319,7 @@ rk_model_close (RkModel *self)
 
   g_clear_pointer (&self->clock, rk_deadline_free);
   g_clear_object (&self->sessions);
-  rk_host_free (host);
+  g_clear_pointer (&host, rk_host_free);
   while (self->n_runs > 0)
     g_main_context_iteration (NULL, TRUE);
   g_clear_pointer (&self->window_lock, rk_lock_release);
@@ -410,7 +417,7 @@ rk_model_look (RkModel *self, const char *account_name, RkTime age)
   const RkState *state = rk_model_get_state (self);
   gboolean has_begun = FALSE;
 
-  for (guint i = 0; self->host != NULL && i < state->accounts->len; i++)
+  for (guint i = 0; self->clock != NULL && i < state->accounts->len; i++)
     {
       const RkAccount *account = state->accounts->pdata[i];
 

@@ -36,6 +36,8 @@ typedef struct
 
 /* A scratch store is not given this machine's accounts. */
 RkModel *rk_model_new (const char *home, gboolean is_scratch, GError **error);
+/* Begins to host the engine and to follow the store. Later calls do nothing. */
+void rk_model_start (RkModel *self);
 /* Waits for the operations, and leaves what is due soon to the companion. */
 void rk_model_close (RkModel *self);
 

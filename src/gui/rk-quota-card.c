@@ -22,7 +22,7 @@ struct _RkQuotaCard
 
   GtkLabel *title;
   GtkLabel *age;
-  GtkStack *refresh;
+
   GtkGrid *windows;
   GtkLabel *note;
 
@@ -85,7 +85,7 @@ describe_condition (const RkState *state, const RkAccount *account)
                             (int) rk_state_ceiling (state, account, NULL));
   if (rk_quota_lacks_five_hours (&account->quota))
     return g_strdup (_ ("This plan has no five-hour window."));
-  return g_strdup (account->look == RK_LOOK_NONE ? _ ("Reading quota…") : NULL);
+  return g_strdup (account->look == RK_LOOK_NONE ? _ ("Quota has not been read yet.") : NULL);
 }
 
 static void
@@ -96,7 +96,7 @@ rk_quota_card_class_init (RkQuotaCardClass *klass)
   gtk_widget_class_set_template_from_resource (widget_class, RK_RESOURCE ("quota-card.ui"));
   gtk_widget_class_bind_template_child (widget_class, RkQuotaCard, title);
   gtk_widget_class_bind_template_child (widget_class, RkQuotaCard, age);
-  gtk_widget_class_bind_template_child (widget_class, RkQuotaCard, refresh);
+
   gtk_widget_class_bind_template_child (widget_class, RkQuotaCard, windows);
   gtk_widget_class_bind_template_child (widget_class, RkQuotaCard, note);
 }
@@ -135,11 +135,9 @@ rk_quota_card_show (RkQuotaCard *self, RkModel *model, const RkAccount *account)
     age = rk_time_format_distance (state->now - seen_at < RK_MINUTE ? state->now : seen_at,
                                    state->now);
   rk_label_show_line (self->title, title);
-  rk_label_show_line (self->age, age);
+  rk_label_show_line (self->age, rk_model_is_looking (model, account->name) ? _ ("reading…") : age);
   rk_label_show_line (self->note, condition);
   rk_widget_set_class (self->note, "warning", account->problem != RK_REASON_NONE);
   rk_widget_set_class (self->note, "dim-label", account->problem == RK_REASON_NONE);
   gtk_widget_set_visible (GTK_WIDGET (self->windows), self->n_windows > 0);
-  gtk_stack_set_visible_child_name (self->refresh,
-                                    rk_model_is_looking (model, account->name) ? "busy" : "idle");
 }

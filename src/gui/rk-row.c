@@ -11,7 +11,7 @@ struct _RkRow
   GtkListBoxRow parent_instance;
 
   GtkImage *icon;
-  GtkSpinner *spinner;
+
   GtkOrientable *body;
   GtkLabel *title;
   GtkLabel *subtitle;
@@ -71,7 +71,7 @@ rk_row_class_init (RkRowClass *klass)
   widget_class->root = rk_row_root;
   gtk_widget_class_set_template_from_resource (widget_class, RK_RESOURCE ("row.ui"));
   gtk_widget_class_bind_template_child (widget_class, RkRow, icon);
-  gtk_widget_class_bind_template_child (widget_class, RkRow, spinner);
+
   gtk_widget_class_bind_template_child (widget_class, RkRow, body);
   gtk_widget_class_bind_template_child (widget_class, RkRow, title);
   gtk_widget_class_bind_template_child (widget_class, RkRow, subtitle);
@@ -95,8 +95,7 @@ rk_row_show (RkRow *self, const RkRowContent *content)
   if (g_strcmp0 (gtk_image_get_icon_name (self->icon), content->icon) != 0)
     gtk_image_set_from_icon_name (self->icon, content->icon);
   rk_widget_choose_class (self->icon, tones, content->tone);
-  gtk_widget_set_visible (GTK_WIDGET (self->icon), content->icon != NULL && !content->is_busy);
-  gtk_widget_set_visible (GTK_WIDGET (self->spinner), content->is_busy);
+  gtk_widget_set_visible (GTK_WIDGET (self->icon), content->icon != NULL);
 
   rk_label_show_line (self->title, content->title);
   rk_label_show_line (self->subtitle, content->subtitle);

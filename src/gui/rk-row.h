@@ -10,7 +10,6 @@ typedef struct
 {
   const char *icon; /* NULL for none */
   const char *tone; /* its style: "success", "warning", "error", "accent", "dim-label" or NULL */
-  gboolean is_busy; /* A spinner takes its place. */
 
   const char *title;
   const char *subtitle;

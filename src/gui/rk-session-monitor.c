@@ -138,8 +138,13 @@ scan_done (gpointer owner, gpointer data, const GError *error)
       watch (self, result->folders);
       g_signal_emit (self, changed_signal, 0, has_news);
     }
-  else if (self->scanned_at == RK_NEVER)
-    self->scanned_at = result->since;
+  else
+    {
+      self->scanned_at = MIN (self->scanned_at, result->since);
+      if (self->stopped == NULL)
+        self->stopped = g_ptr_array_ref (result->known);
+      g_signal_emit (self, changed_signal, 0, FALSE);
+    }
   if (self->wants_scan)
     scan (self);
 }

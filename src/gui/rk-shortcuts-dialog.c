@@ -69,7 +69,7 @@ rk_shortcuts_dialog_class_init (RkShortcutsDialogClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
-  gtk_widget_class_set_template_from_resource (widget_class, RK_RESOURCE ("shortcuts-dialog.ui"));
+  gtk_widget_class_set_template_from_resource (widget_class, RK_RESOURCE ("keys-dialog.ui"));
   gtk_widget_class_bind_template_child (widget_class, RkShortcutsDialog, page);
 }
 

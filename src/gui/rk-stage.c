@@ -135,6 +135,7 @@ prepared_cb (GObject *source, GAsyncResult *result, gpointer data)
       stop_playing (self, error->message);
       return;
     }
+  rk_model_start (self->model);
   narrate (self, self->narration);
   run (self, play_thread, played_cb);
 }

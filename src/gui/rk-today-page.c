@@ -25,6 +25,7 @@ struct _RkTodayPage
   RkSection *next;
   RkSection *away;
   GtkWidget *empty;
+  GtkWidget *searching;
 
   RkModel *model;
   guint n_cards;
@@ -85,7 +86,7 @@ show_stopped (RkTodayPage *self, const RkState *state)
   const GPtrArray *sessions = rk_model_get_stopped (self->model);
 
   rk_section_begin (self->stopped);
-  for (guint i = 0; sessions != NULL && i < sessions->len; i++)
+  for (guint i = 0; i < sessions->len; i++)
     {
       const RkSession *session = sessions->pdata[i];
       RkRow *row = rk_state_find_resume (state, session->id) == NULL
@@ -165,10 +166,14 @@ static void
 update (RkTodayPage *self)
 {
   const RkState *state = rk_model_get_state (self->model);
-  int n_shown = show_stopped (self, state) + show_next (self, state) + show_away (self, state);
 
   show_cards (self, state);
-  gtk_widget_set_visible (self->empty, n_shown == 0);
+  /* The lists wait for the first of them, so that none is pushed from under the pointer. */
+  if (rk_model_get_stopped (self->model) != NULL)
+    gtk_widget_set_visible (
+        self->empty,
+        show_stopped (self, state) + show_next (self, state) + show_away (self, state) == 0);
+  gtk_widget_set_visible (self->searching, rk_model_get_stopped (self->model) == NULL);
 }
 
 static void
@@ -238,6 +243,7 @@ rk_today_page_class_init (RkTodayPageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, RkTodayPage, next);
   gtk_widget_class_bind_template_child (widget_class, RkTodayPage, away);
   gtk_widget_class_bind_template_child (widget_class, RkTodayPage, empty);
+  gtk_widget_class_bind_template_child (widget_class, RkTodayPage, searching);
   gtk_widget_class_bind_template_callback (widget_class, update);
   gtk_widget_class_bind_template_callback (widget_class, span_selected_cb);
 }

@@ -47,12 +47,19 @@ show_found (RkWelcomePage *self, RkRow *row, const RkAccount *account)
   g_autofree char *log_in = rk_action_with ("win.log-in", account->name);
   gboolean is_well = account->problem == RK_REASON_NONE;
 
+  if (account->look == RK_LOOK_NONE)
+    {
+      rk_row_show (row, &(RkRowContent){ .icon = "content-loading-symbolic",
+                                         .title = title,
+                                         .subtitle = _ ("Looking…") });
+      return;
+    }
+
   rk_row_show (row,
                &(RkRowContent){
                    .icon = is_well ? "object-select-symbolic" : "dialog-warning-symbolic",
                    .tone = is_well ? "success" : "warning",
-                   .is_busy = account->look == RK_LOOK_NONE
-                              || rk_model_is_looking (self->model, account->name),
+
                    .title = title,
                    .subtitle = program,
                    .status = is_well ? account->subscription : problem,
@@ -123,6 +130,7 @@ survey_done (gpointer owner, gpointer scheduler, const GError *error)
 
   self->scheduler = *(const RkScheduler **) scheduler;
   gtk_widget_set_opacity (GTK_WIDGET (self->intent), 1);
+  rk_model_start (self->model);
   rk_model_look (self->model, NULL, 0);
   update (self);
 }

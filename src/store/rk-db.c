@@ -302,7 +302,8 @@ rk_db_open (const char *path, const char *const *migrations, GError **error)
   succeeded (
       db, sqlite3_open_v2 (path, &db->sqlite, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
   sqlite3_busy_timeout (db->sqlite, BUSY_TIMEOUT_MS);
-  run_script (db, "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON");
+  /* The system caches the file anyway, and a window has several connections. */
+  run_script (db, "PRAGMA synchronous = FULL; PRAGMA foreign_keys = ON; PRAGMA cache_size = -256");
   return migrate (db, migrations, error) ? g_steal_pointer (&db) : NULL;
 }
 

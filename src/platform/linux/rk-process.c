@@ -5,6 +5,7 @@
 #include <errno.h>
 #include <glib-unix.h>
 #include <glib/gi18n.h>
+#include <malloc.h>
 #include <signal.h>
 #include <stdio.h>
 #include <sys/prctl.h>
@@ -146,6 +147,10 @@ end_with_parent (gpointer parent)
 void
 rk_process_init (void)
 {
+#ifdef M_ARENA_MAX
+  /* Our threads are few and brief, and a heap for each would only hold on to memory. */
+  mallopt (M_ARENA_MAX, 1);
+#endif
   /* A child that exits without reading its input must not take us with it. */
   signal (SIGPIPE, SIG_IGN);
 }
