@@ -26,7 +26,9 @@ Scene = Callable[[Window], object]
 
 def page(name: str, *keys: str) -> Scene:
     def show(window: Window) -> None:
-        window.go(name)
+        # By pointer, since a key would leave focus rings in the picture.
+        window.click(like(name), "tab")
+        window.find(like(name), "tab", state="selected")
         if keys:
             window.open_by(lambda: window.key(*keys))
 

@@ -25,12 +25,14 @@ Value = TypeVar("Value")
 
 
 @functools.cache
-def without_gl() -> dict[str, str]:
-    """GTK 4.16 changed the switch, and warns about the old one."""
+def gtk_environment() -> dict[str, str]:
+    """No GL, and the settings schemas of the very GTK that the window is linked to."""
     libraries = subprocess.check_output(["ldd", WINDOW], text=True)
     library = Path(re.search(r"libgtk-4\.so\.1 => (\S+)", libraries)[1]).resolve()
     minor = int(library.name.split(".")[3]) // 100
-    return {"GDK_DISABLE": "gl,vulkan"} if minor >= 16 else {"GDK_DEBUG": "gl-disable"}
+    # GTK 4.16 changed the switch, and warns about the old one.
+    switch = {"GDK_DISABLE": "gl,vulkan"} if minor >= 16 else {"GDK_DEBUG": "gl-disable"}
+    return switch | {"GSETTINGS_SCHEMA_DIR": str(library.parents[1] / "share/glib-2.0/schemas")}
 
 
 def like(text: str) -> re.Pattern:
@@ -43,7 +45,7 @@ class Window:
 
     def __init__(self, screen: Screen) -> None:
         self.screen, self.world = screen, screen.world
-        self.world.env |= without_gl()
+        self.world.env |= gtk_environment()
         self.errors = self.world.runtime / "window-errors"
         self.errors.touch()
         self.process: subprocess.Popen | None = None

@@ -40,6 +40,8 @@ reach_server (GError **error)
                                          NULL, NULL, G_DBUS_CALL_FLAGS_NONE, -1, NULL, error)
           : NULL;
 
+  if (error != NULL && *error != NULL)
+    g_dbus_error_strip_remote_error (*error);
   return reply != NULL ? g_steal_pointer (&bus) : NULL;
 }
 
