@@ -1,4 +1,7 @@
-"""Times Rekindle beside its baselines. Run it with ./dev bench [commands|sessions|serve|cron]..."""
+"""Times Rekindle beside its baselines. Run it with ./dev bench [NAME]...
+
+The names are commands, sessions, threads, serve and cron.
+"""
 
 import json
 import os
@@ -10,10 +13,14 @@ import subprocess
 import sys
 import tempfile
 import time
+import uuid
 from collections.abc import Callable, Iterator
+from datetime import date, timedelta
 from pathlib import Path
 
+from support.agent import Agent
 from support.claude import Claude
+from support.codex import Codex
 from support.world import REKINDLE, ROOT, World, wait_for
 
 Row = tuple[str, str, str]
@@ -67,63 +74,84 @@ def sessions(world: World) -> Iterator[Row]:
         )
 
 
-def time_resume(world: World, claude: Claude, wait: int) -> tuple[float, int]:
+def threads(world: World, codex: Codex) -> Iterator[Row]:
+    """Copies of one real rollout of 20 steps, over a year of date folders."""
+    codex.mock(steps=20)
+    thread = codex.say("task")
+    text = codex.rollout(thread).read_text()
+    for number in range(399):
+        day, copy = date(2026, 1, 1) + timedelta(number % 365), str(uuid.uuid4())
+        path = codex.home / f"sessions/{day:%Y/%m/%d}/rollout-{day}T10-00-00-{copy}.jsonl"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(text.replace(thread, copy))
+    floor = measure(world, "find", codex.home, "-name", "*.jsonl", "-exec", "cat", "{}", "+")
+    what = f"sessions, 400 of Codex in {400 * len(text) // 10**6} MB"
+    yield what, measure(world, REKINDLE, "sessions"), f"reading every byte: {floor}"
+
+
+def time_resume(world: World, agent: Agent, wait: int) -> tuple[float, int]:
     """Seconds from the reset to the first request, and the requests made before it."""
-    reset = claude.limit(wait)
-    claude.say("task")
+    reset = agent.limit(wait)
+    agent.say("task")
     stopped_at = time.time()
-    claude.forget_quota()
+    agent.forget_quota()
     job = world.queue("resume", "--yes")
-    wait_for(lambda: claude.requests(stopped_at), wait + 90)
+    wait_for(lambda: agent.requests(stopped_at), wait + 90)
     world.wait_for_job(job, state="done")
-    times = [each["time"] for each in claude.requests(stopped_at)]
+    times = [each["time"] for each in agent.requests(stopped_at)]
     return times[0] - reset, sum(each < reset for each in times)
 
 
-def time_by_hand(claude: Claude) -> str:
-    session = claude.say("task")
+def time_by_hand(agent: Agent) -> str:
+    session = agent.say("task")
     delays = []
     for _ in range(5):
         start = time.time()
-        claude.say("continue", session=session)
-        delays.append(claude.requests(start)[0]["time"] - start)
-    return f"claude -p --resume by hand: {statistics.median(delays):.2f} s"
+        agent.say("continue", session=session)
+        delays.append(agent.requests(start)[0]["time"] - start)
+    return f"resuming it by hand: {statistics.median(delays):.2f} s"
 
 
-def serve(world: World) -> Iterator[Row]:
-    claude = Claude(world)
+def serve(world: World, agent: Agent) -> Iterator[Row]:
     world.serve(stdout=subprocess.DEVNULL)
-    delays, early = zip(*(time_resume(world, claude, 8) for _ in range(5)))
+    delays, early = zip(*(time_resume(world, agent, 8) for _ in range(5)))
     figure = f"{statistics.median(delays):.2f} s, at worst {max(delays):.2f} s"
-    yield "reset to first request, serve", figure, time_by_hand(claude)
-    yield "model requests while waiting", str(sum(early)), ""
+    yield f"{agent.name}: reset to request, serve", figure, time_by_hand(agent)
+    yield f"{agent.name}: requests while waiting", str(sum(early)), ""
 
 
-def cron(world: World) -> Iterator[Row]:
-    claude = Claude(world)
+def cron(world: World, agent: Agent) -> Iterator[Row]:
     spool = Path("/var/spool/cron/crontabs")
     spool.mkdir(mode=0o1730, exist_ok=True)
     # cron goes by this time, in seconds, and would miss a table written within the same one.
     os.utime(spool, (0, 0))
     world.start("cron", "-f")
     world.run("config", "scheduler", "cron")
-    delay, _ = time_resume(world, claude, 90)
-    yield "reset to first request, cron", f"{delay:.2f} s", time_by_hand(claude)
+    delay, _ = time_resume(world, agent, 90)
+    yield f"{agent.name}: reset to request, cron", f"{delay:.2f} s", time_by_hand(agent)
+    world.run("uninstall")
+
+
+def run(benchmark: Callable[..., Iterator[Row]], *set_ups: Callable[[World], Agent]) -> None:
+    if sys.argv[1:] and benchmark.__name__ not in sys.argv:
+        return
+    with tempfile.TemporaryDirectory(prefix="w") as folder:
+        world = World(Path(folder))
+        try:
+            for what, figure, baseline in benchmark(world, *(each(world) for each in set_ups)):
+                print(f"{what:40}{figure:28}{baseline}", flush=True)
+        finally:
+            world.close()
 
 
 def main() -> None:
-    benchmarks: list[Callable[[World], Iterator[Row]]] = [commands, sessions, serve, cron]
     print(f"{'What':40}{'Rekindle':28}Baseline")
-    for benchmark in benchmarks:
-        if sys.argv[1:] and benchmark.__name__ not in sys.argv:
-            continue
-        with tempfile.TemporaryDirectory(prefix="w") as folder:
-            world = World(Path(folder))
-            try:
-                for what, figure, baseline in benchmark(world):
-                    print(f"{what:40}{figure:28}{baseline}", flush=True)
-            finally:
-                world.close()
+    for benchmark in commands, sessions:
+        run(benchmark)
+    run(threads, Codex.alone)
+    for benchmark in serve, cron:
+        for set_up in Claude, Codex.alone:
+            run(benchmark, set_up)
 
 
 if __name__ == "__main__":

@@ -5,6 +5,7 @@ from pathlib import Path
 import pytest
 
 from support.claude import Claude
+from support.codex import Codex
 from support.desktop import Desktop
 from support.world import REKINDLE, World
 
@@ -29,6 +30,19 @@ def stand_in(world):
 @pytest.fixture
 def claude(world):
     return Claude(world)
+
+
+@pytest.fixture
+def codex(world):
+    codex = Codex.alone(world)
+    yield codex
+    codex.close()
+
+
+@pytest.fixture(params=["claude", "codex"])
+def agent(request):
+    """Each real CLI in turn, on a machine that lacks the other."""
+    return request.getfixturevalue(request.param)
 
 
 @pytest.fixture

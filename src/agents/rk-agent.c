@@ -1,12 +1,50 @@
 #include "agents/rk-agent.h"
 
 #include "agents/claude/rk-claude.h"
+#include "agents/codex/rk-codex.h"
 #include "core/rk-error.h"
 #include "core/rk-text.h"
 
 #include <glib/gi18n.h>
 
-const RkAgent *const rk_agents[] = { &rk_claude_agent, NULL };
+#define ACTIVITY_COLUMNS 120
+
+const RkAgent *const rk_agents[] = { &rk_claude_agent, &rk_codex_agent, NULL };
+
+static char *
+squeeze (const char *name)
+{
+  g_autofree char *plain = rk_text_normalize (name);
+  g_auto (GStrv) words = g_strsplit_set (plain, "-_ ", -1);
+
+  return g_strjoinv ("", words);
+}
+
+static const char *
+find_mode (const RkAgent *agent, const char *typed)
+{
+  g_autofree char *wanted = squeeze (typed);
+  int alias = agent->mode_aliases != NULL ? rk_text_index (agent->mode_aliases, wanted) : -1;
+
+  for (const char *const *mode = agent->modes; *mode != NULL; mode++)
+    {
+      g_autofree char *name = squeeze (*mode);
+
+      if (g_str_equal (name, wanted))
+        return *mode;
+    }
+  return alias >= 0 && alias % 2 == 0 ? agent->mode_aliases[alias + 1] : NULL;
+}
+
+static void
+take_reply (RkOutcome *outcome, const char *activity)
+{
+  outcome->replied = TRUE;
+  outcome->ending = RK_ENDING_CUT_OFF;
+  outcome->limit = (RkLimit){ 0 };
+  if (!rk_text_is_empty (activity))
+    rk_text_take (&outcome->activity, rk_text_summary (activity, ACTIVITY_COLUMNS));
+}
 
 const RkAgent *
 rk_agent_find (const char *name, GError **error)
@@ -55,11 +93,12 @@ rk_agent_get_login_command (const RkAccount *account)
 const char *
 rk_agent_parse_mode (const RkAgent *agent, const char *typed, GError **error)
 {
-  const char *mode = agent->find_mode (typed);
+  const char *mode = find_mode (agent, typed);
   g_autofree char *modes = g_strjoinv (", ", (char **) agent->modes);
 
   if (mode == NULL)
-    rk_reject (error, _ ("“%1$s” is not a permission mode. There are: %2$s."), typed, modes);
+    rk_reject (error, _ ("“%1$s” is not a permission mode of %2$s. There are: %3$s."), typed,
+               agent->title, modes);
   return mode;
 }
 
@@ -76,6 +115,7 @@ rk_inspection_clear (RkInspection *inspection)
 {
   g_free (inspection->detail);
   g_free (inspection->version);
+  g_free (inspection->spend_cap);
   g_free (inspection->subscription);
   rk_quota_clear (&inspection->quota);
   *inspection = (RkInspection){ 0 };
@@ -84,6 +124,7 @@ rk_inspection_clear (RkInspection *inspection)
 void
 rk_outcome_clear (RkOutcome *outcome)
 {
+  g_free (outcome->session);
   g_free (outcome->reply);
   g_free (outcome->activity);
   g_free (outcome->denied);
@@ -104,4 +145,31 @@ rk_outcome_add_file (RkOutcome *outcome, const char *path)
   g_autofree char *line = path != NULL ? g_strdelimit (g_strdup (path), "\n", ' ') : NULL;
 
   rk_text_add_items (&outcome->files, line, "\n");
+}
+
+void
+rk_outcome_take_text (RkOutcome *outcome, const char *text)
+{
+  take_reply (outcome, text);
+  if (!rk_text_is_empty (text))
+    rk_text_set (&outcome->reply, text);
+}
+
+void
+rk_outcome_take_call (RkOutcome *outcome, const char *tool, const char *subject)
+{
+  g_autofree char *activity = g_strjoin (": ", tool != NULL ? tool : "", subject, NULL);
+
+  take_reply (outcome, activity);
+}
+
+void
+rk_outcome_take_error (RkOutcome *outcome, RkLimit limit, const char *text)
+{
+  outcome->limit = limit;
+  outcome->ending = limit.kind != RK_LIMIT_NONE ? RK_ENDING_LIMIT : RK_ENDING_ERROR;
+  rk_text_take (
+      &outcome->error,
+      rk_text_summary (rk_text_is_empty (text) ? _ ("The prompt did not reach the model") : text,
+                       RK_ERROR_COLUMNS));
 }

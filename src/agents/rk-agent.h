@@ -2,6 +2,9 @@
 
 #include "core/rk-account.h"
 #include "core/rk-session.h"
+#include "core/rk-settings.h"
+
+#define RK_ERROR_COLUMNS 500
 
 typedef struct RkAgent RkAgent;
 
@@ -9,6 +12,7 @@ typedef struct RkAgent RkAgent;
 typedef struct
 {
   const RkAgent *agent;
+  char *config_folder;
   GStrv command; /* what every call starts with */
   GStrv environment;
 } RkProgram;
@@ -29,7 +33,9 @@ typedef struct
   char *version;
   char *subscription;
   RkLook look;
-  RkQuota quota; /* Its credits may be known even when the look failed. */
+  /* When the look failed, what transcripts last recorded. Its credits may be known even then. */
+  RkQuota quota;
+  char *spend_cap; /* what holds up all use, if it is no window */
 } RkInspection;
 
 typedef enum
@@ -39,7 +45,6 @@ typedef enum
   RK_ENDING_LIMIT,
   RK_ENDING_USER, /* The user interrupted it, or moved on to another prompt. */
   RK_ENDING_NO_SESSION,
-
   RK_ENDING_ERROR,
 } RkEnding;
 
@@ -54,6 +59,7 @@ typedef struct
   gboolean timed_out;
   gboolean has_background_work; /* that was still going on when the run was stopped */
   gint64 length;                /* of the transcript */
+  char *session;                /* the id of a new one, if the agent chose its own */
   char *reply;
   char *activity;
   char *denied;
@@ -63,14 +69,15 @@ typedef struct
 
 typedef struct
 {
-  const char *session; /* NULL for a ping */
-  gboolean is_new;
+  const char *session;    /* NULL for a ping */
+  const RkSession *known; /* as last read, or NULL for a new one */
   const char *folder;
   const char *model;
   const char *effort;
   const char *mode;
   const char *prompt;
   int timeout_seconds;
+  int ceiling; /* the percentage at which on_quota will stop it to save credits, or 0 */
 
   /* Either may return FALSE to stop the run. on_quota must not dawdle: money may be at stake. */
   gboolean (*on_quota) (const RkQuota *report, gboolean is_billed, gpointer data);
@@ -85,18 +92,20 @@ struct RkAgent
   const char *title;
   const char *folder_variable;
   const char *home_folder;
-  const char *token_variable; /* a subscription's login, if it is kept in the environment */
+  const char *const *folder_marks; /* files that tell its config folder from another agent's */
+  const char *token_variable;      /* holds a subscription's login in the environment, or NULL */
+  const char *session_variable;    /* marks the commands that a shared server runs for a session */
   const char *login_arguments;
   const char *install_command;
   const char *tested_version;
   const char *const *modes;          /* permission modes, narrowest first */
+  const char *const *mode_aliases;   /* pairs of another name and the mode, or NULL */
+  RkSetting mode_setting;            /* the mode of new sessions */
   const char *const *kept_variables; /* of the user's shell, for runs that a scheduler starts */
 
   /* Takes @environment, and returns it with nothing that could bill a key or mislead a run. */
   GStrv (*clean_environment) (GStrv environment, const RkAccount *account);
   const char *(*get_service_url) (char **environment);
-  /* The agent's name for a mode that the user typed, or NULL. */
-  const char *(*find_mode) (const char *typed);
 
   /* The sessions written to since @since whose ids start with @prefix. */
   GPtrArray *(*list_sessions) (const RkAccount *account, const char *prefix, RkTime since);
@@ -113,13 +122,18 @@ struct RkAgent
   /* Keeps @outcome current while it runs, for on_pulse to read. */
   void (*run) (const RkProgram *program, const RkRun *run, RkOutcome *outcome);
   /* Fails only if the client cannot have got the prompt. */
-  gboolean (*hand_over) (const RkClient *client, const char *prompt, GError **error);
+  gboolean (*hand_over) (const RkProgram *program, const RkSession *session, const char *prompt,
+                         GError **error);
+  /* Returns TRUE if a prompt that was handed over had not been taken up, and now never will be.
+   * NULL if the agent has no way to. */
+  gboolean (*take_back) (const RkProgram *program, const char *session, const char *prompt);
   /* The command that opens the session for a person. */
   GStrv (*get_interactive_command) (const RkProgram *program, const RkRun *run);
 
-  /* A make-believe of the program, for rehearsals, and the way to put it at its limit. */
+  /* The main() of a make-believe of the program, for rehearsals. */
   int (*stand_in) (const char *const *arguments);
-  gboolean (*stage_limit) (const RkAccount *account, RkTime resets_at, GError **error);
+  /* The main() of a hook that holds a run's next request at its ceiling, or NULL. */
+  int (*gate) (const char *const *arguments);
 };
 
 /* Every agent, and then NULL. */
@@ -139,6 +153,11 @@ void rk_outcome_clear (RkOutcome *outcome);
 /* Adds to a comma-separated list of tools those of @tools that it lacks. */
 void rk_tools_add (char **list, const char *tools);
 void rk_outcome_add_file (RkOutcome *outcome, const char *path);
+/* These two note a real reply, after which the turn goes on. @subject may be NULL. */
+void rk_outcome_take_text (RkOutcome *outcome, const char *text);
+void rk_outcome_take_call (RkOutcome *outcome, const char *tool, const char *subject);
+/* Notes a request that failed. */
+void rk_outcome_take_error (RkOutcome *outcome, RkLimit limit, const char *text);
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (RkInspection, rk_inspection_clear)
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (RkOutcome, rk_outcome_clear)

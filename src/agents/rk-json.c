@@ -182,6 +182,21 @@ rk_json_element (JsonArray *array, guint index)
 }
 
 char *
+rk_json_join_texts (JsonArray *array)
+{
+  GString *text = g_string_new (NULL);
+
+  for (guint i = 0; i < rk_json_length (array); i++)
+    {
+      const char *part = rk_json_string (rk_json_element (array, i), "text");
+
+      if (part != NULL)
+        g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "", part);
+    }
+  return g_string_free (text, FALSE);
+}
+
+char *
 rk_json_quote (const char *text)
 {
   g_autoptr (JsonNode) node = json_node_init_string (json_node_alloc (), text);

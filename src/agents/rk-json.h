@@ -18,6 +18,8 @@ gboolean rk_json_is (JsonObject *object, const char *path, const char *value);
 
 guint rk_json_length (JsonArray *array);
 JsonObject *rk_json_element (JsonArray *array, guint index);
+/* The "text" members of the objects in @array, a line each. */
+char *rk_json_join_texts (JsonArray *array);
 
 /* @text as a JSON string, quotes included. */
 char *rk_json_quote (const char *text);

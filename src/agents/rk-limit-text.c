@@ -23,7 +23,8 @@ static const struct
   { RK_LIMIT_TRANSIENT,
     START "(?:api error:.*(?:\\b429\\b|\\b5\\d\\d\\b|temporarily|overloaded|connect|timed "
           "out)|request timed out|stream error|exceeded retry limit|selected model is at "
-          "capacity|we['’]re currently experiencing high demand)" },
+          "capacity|we['’]re currently experiencing high demand|stream disconnected|unexpected "
+          "status 5\\d\\d|workspace routing discovery failed)" },
   { RK_LIMIT_SPEND, START
     "(?:" YOU_HAVE_HIT
     " [\\w'’ ]*spend(?:ing)? (?:limit|cap)|spend(?:ing)? (?:limit|cap) reached|credit balance is "

@@ -1,22 +1,23 @@
 #include "agents/rk-line-file.h"
 
 #include <glib/gstdio.h>
+#include <zstd.h>
 
 #define BLOCK_SIZE 32768
+#define LARGEST_UNPACKED (1024 * 1024 * 1024)
 
 static gboolean
-read_at (GFileInputStream *file, gint64 offset, char *buffer, gsize length)
+read_at (GInputStream *file, gint64 offset, char *buffer, gsize length)
 {
   gsize n_read = 0;
 
   return g_seekable_seek (G_SEEKABLE (file), offset, G_SEEK_SET, NULL, NULL)
-         && g_input_stream_read_all (G_INPUT_STREAM (file), buffer, length, &n_read, NULL, NULL)
-         && n_read == length;
+         && g_input_stream_read_all (file, buffer, length, &n_read, NULL, NULL) && n_read == length;
 }
 
 /* For a line that is not all inside one block. */
 static gboolean
-pass_long_line (GFileInputStream *file, gint64 start, gint64 end, RkLineFunc func, gpointer data)
+pass_long_line (GInputStream *file, gint64 start, gint64 end, RkLineFunc func, gpointer data)
 {
   gsize length = end - start;
   g_autofree char *line = NULL;
@@ -27,10 +28,42 @@ pass_long_line (GFileInputStream *file, gint64 start, gint64 end, RkLineFunc fun
   return read_at (file, start, line, length) && func (line, length, data);
 }
 
-void
-rk_line_file_read (GFileInputStream *file, gint64 start, gint64 end, RkLineFunc func, gpointer data)
+static GInputStream *
+unpack (GInputStream *packed, gint64 *length)
 {
-  g_auto (RkLines) lines = { 0 };
+  g_autoptr (GByteArray) text = g_byte_array_new ();
+  ZSTD_DCtx *context = ZSTD_createDCtx ();
+  gboolean is_sound = TRUE;
+  char source[BLOCK_SIZE];
+  guint8 block[BLOCK_SIZE];
+  gssize n_read;
+
+  while (is_sound && (n_read = g_input_stream_read (packed, source, BLOCK_SIZE, NULL, NULL)) > 0)
+    {
+      ZSTD_inBuffer in = { source, n_read, 0 };
+      ZSTD_outBuffer out;
+
+      do
+        {
+          out = (ZSTD_outBuffer){ block, BLOCK_SIZE, 0 };
+          is_sound = !ZSTD_isError (ZSTD_decompressStream (context, &out, &in))
+                     && text->len < LARGEST_UNPACKED;
+          g_byte_array_append (text, block, out.pos);
+        }
+      while (is_sound && (in.pos < in.size || out.pos == out.size));
+    }
+  ZSTD_freeDCtx (context);
+
+  if (!is_sound)
+    return NULL;
+  *length = text->len;
+  return g_memory_input_stream_new_from_data (g_byte_array_steal (text, NULL), *length, g_free);
+}
+
+gboolean
+rk_line_file_feed (GInputStream *file, gint64 start, gint64 end, RkLines *lines, RkLineFunc func,
+                   gpointer data)
+{
   char block[BLOCK_SIZE];
 
   for (; start < end; start += BLOCK_SIZE)
@@ -38,14 +71,35 @@ rk_line_file_read (GFileInputStream *file, gint64 start, gint64 end, RkLineFunc 
       gsize length = MIN (BLOCK_SIZE, end - start);
 
       if (!read_at (file, start, block, length)
-          || !rk_lines_feed (&lines, block, length, func, data))
-        return;
+          || !rk_lines_feed (lines, block, length, func, data))
+        return FALSE;
     }
-  rk_lines_feed (&lines, "\n", 1, func, data);
+  return TRUE;
 }
 
 void
-rk_line_file_read_back (GFileInputStream *file, gint64 end, RkLineFunc func, gpointer data)
+rk_line_file_read (GInputStream *file, gint64 start, gint64 end, RkLineFunc func, gpointer data)
+{
+  g_auto (RkLines) lines = { 0 };
+
+  if (rk_line_file_feed (file, start, end, &lines, func, data))
+    rk_lines_feed (&lines, "\n", 1, func, data);
+}
+
+gint64
+rk_line_file_read_rest (const char *path, gint64 start, RkLineFunc func, gpointer data)
+{
+  gint64 length = 0;
+  gint64 modified_at;
+  g_autoptr (GInputStream) file = rk_line_file_open (path, &length, &modified_at);
+
+  if (file != NULL)
+    rk_line_file_read (file, start <= length ? start : 0, length, func, data);
+  return length;
+}
+
+void
+rk_line_file_read_back (GInputStream *file, gint64 end, RkLineFunc func, gpointer data)
 {
   gint64 line_end = end;
   char block[BLOCK_SIZE];
@@ -71,22 +125,33 @@ rk_line_file_read_back (GFileInputStream *file, gint64 end, RkLineFunc func, gpo
   pass_long_line (file, 0, line_end, func, data);
 }
 
-GFileInputStream *
+GInputStream *
 rk_line_file_open (const char *path, gint64 *length, gint64 *modified_at)
 {
   /* The default VFS would load desktop modules, and talk to the session bus. */
   g_autoptr (GFile) file = g_vfs_get_file_for_path (g_vfs_get_local (), path);
+  g_autoptr (GInputStream) stream = NULL;
   GStatBuf status;
 
   if (g_stat (path, &status) != 0 || !S_ISREG (status.st_mode))
     return NULL;
   *length = status.st_size;
   *modified_at = status.st_mtime;
-  return g_file_read (file, NULL, NULL);
+  stream = G_INPUT_STREAM (g_file_read (file, NULL, NULL));
+  return stream != NULL && g_str_has_suffix (path, RK_PACKED_SUFFIX) ? unpack (stream, length)
+                                                                     : g_steal_pointer (&stream);
 }
 
 gboolean
 rk_line_contains (const char *line, gsize length, const char *part)
 {
   return memmem (line, length, part, strlen (part)) != NULL;
+}
+
+gboolean
+rk_line_contains_any (const char *line, gsize length, const char *const *parts)
+{
+  while (*parts != NULL && !rk_line_contains (line, length, *parts))
+    parts++;
+  return *parts != NULL;
 }

@@ -1,8 +1,8 @@
 #include "agents/rk-program.h"
 
 #include "core/rk-text.h"
-#include "platform/rk-process.h"
 
+#include <glib/gi18n.h>
 #include <glib/gstdio.h>
 
 static const char *const proxy_variables[] = { "HTTPS_PROXY", "https_proxy", "HTTP_PROXY",
@@ -179,6 +179,7 @@ rk_program_find (const RkAccount *account, const RkSettings *settings, char **en
   g_autofree char *path = NULL;
 
   program->agent = rk_agent_of (account);
+  program->config_folder = g_strdup (account->folder);
   program->environment = compose_environment (account, settings, environment);
   path = locate (account, settings, program->environment);
   if (path == NULL)
@@ -198,6 +199,7 @@ rk_program_find (const RkAccount *account, const RkSettings *settings, char **en
 void
 rk_program_free (RkProgram *program)
 {
+  g_free (program->config_folder);
   g_strfreev (program->command);
   g_strfreev (program->environment);
   g_free (program);
@@ -210,6 +212,37 @@ rk_program_begin_call (const RkProgram *program)
 
   g_strv_builder_addv (call, (const char **) program->command);
   return call;
+}
+
+void
+rk_call_add_option (GStrvBuilder *call, const char *option, const char *value)
+{
+  if (value != NULL)
+    g_strv_builder_add_many (call, option, value, NULL);
+}
+
+gboolean
+rk_program_run (const RkProgram *program, GStrvBuilder *call, RkChild child, RkChildResult *result,
+                char **failure)
+{
+  g_auto (GStrv) argv = g_strv_builder_end (call);
+  g_autoptr (GError) error = NULL;
+
+  child.argv = (const char *const *) argv;
+  if (child.environment == NULL)
+    child.environment = program->environment;
+  if (!rk_child_run (&child, result, &error))
+    rk_text_set (failure, error->message);
+  return error == NULL;
+}
+
+char *
+rk_program_explain_silence (const RkProgram *program, const RkChildResult *result)
+{
+  if (result->errors->len > 0)
+    return rk_text_summary (result->errors->str, 200);
+  /* Translators: the placeholder is an agent, such as Codex. */
+  return g_strdup_printf (_ ("%s gave no answer"), program->agent->title);
 }
 
 GStrv
@@ -234,4 +267,12 @@ rk_environment_pick (GStrv into, char **environment, const char *const *names)
         into = g_environ_setenv (into, *names, value, TRUE);
     }
   return into;
+}
+
+GStrv
+rk_environment_drop (GStrv environment, const char *const *names)
+{
+  for (; *names != NULL; names++)
+    environment = g_environ_unsetenv (environment, *names);
+  return environment;
 }

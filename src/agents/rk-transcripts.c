@@ -1,11 +1,15 @@
 #include "agents/rk-transcripts.h"
 
+#include "core/rk-settings.h"
 #include "core/rk-text.h"
 
 #include <glib/gstdio.h>
 
 /* Each costs one of the watches that the system allows a user. */
 #define MOST_FOLDERS 64
+#define TITLE_COLUMNS 200
+/* An agent may shorten or decorate a long prompt, so only its start is compared. */
+#define COMPARED_LENGTH 200
 
 static void
 clear_transcript (gpointer transcript)
@@ -75,4 +79,29 @@ rk_transcripts_list_folders (GArray *transcripts, const char *const *always)
 
   g_ptr_array_add (folders, NULL);
   return (GStrv) g_ptr_array_free (folders, FALSE);
+}
+
+void
+rk_transcripts_take_word (char **field, const char *word)
+{
+  if (*field == NULL && word != NULL && g_ascii_isalnum (*word))
+    *field = g_strdup (word);
+}
+
+char *
+rk_transcripts_make_title (const char *text)
+{
+  const char *own_words = rk_settings_get (&(RkSettings){ 0 }, RK_SETTING_CONTINUE_PROMPT);
+
+  if (rk_text_is_empty (text) || strncmp (text, own_words, 40) == 0)
+    return NULL;
+  return rk_text_summary (text, TITLE_COLUMNS);
+}
+
+char *
+rk_transcripts_get_prompt_start (const char *prompt)
+{
+  if (prompt == NULL)
+    return NULL;
+  return g_strchomp (g_strndup (prompt + strspn (prompt, " \t\n\r\f\v"), COMPARED_LENGTH));
 }

@@ -220,14 +220,15 @@ run (RkCli *cli, char **original_argv, GError **error)
 int
 main (int argc, char **argv)
 {
-  const RkAgent *stood_in_for =
-      argc > 2 && g_str_equal (argv[1], RK_STAND_IN_COMMAND) ? rk_agent_find (argv[2], NULL) : NULL;
+  const RkAgent *agent = argc > 2 ? rk_agent_find (argv[2], NULL) : NULL;
   g_autoptr (GError) error = NULL;
   RkCli cli = { 0 };
   gboolean succeeded;
 
-  if (stood_in_for != NULL)
-    return stood_in_for->stand_in ((const char *const *) argv + 3);
+  if (agent != NULL && g_str_equal (argv[1], RK_STAND_IN_COMMAND))
+    return agent->stand_in ((const char *const *) argv + 3);
+  if (agent != NULL && agent->gate != NULL && g_str_equal (argv[1], RK_GATE_COMMAND))
+    return agent->gate ((const char *const *) argv + 3);
 
   rk_process_init ();
   set_up_language ();

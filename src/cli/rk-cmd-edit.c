@@ -108,8 +108,11 @@ run_cancel (RkCli *cli, GError **error)
   for (char **id = ids; cli->json == NULL && *id != NULL; id++)
     {
       const RkJob *before = rk_state_find_job (cli->state, *id);
+      g_autoptr (RkJob) after = rk_store_find_job (cli->engine->store, *id, NULL);
 
-      if (before != NULL && before->route == RK_ROUTE_INBOX && before->sent_text != NULL)
+      /* With neither, the prompt was withdrawn in time. */
+      if (before != NULL && before->route == RK_ROUTE_INBOX && before->sent_text != NULL
+          && after != NULL && (after->delivered || after->sent_text != NULL))
         rk_print (_ ("Job %s was handed to an open terminal. Press Esc there to stop its turn."),
                   *id);
     }

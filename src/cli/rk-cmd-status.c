@@ -81,6 +81,8 @@ print_account (const RkState *state, const RkAccount *account)
     add_window (table, state, &g_array_index (account->quota.windows, RkWindow, i));
   rk_table_print (table);
 
+  if (rk_quota_lacks_five_hours (&account->quota))
+    rk_print ("  %s", _ ("This plan has no five-hour window, so there is nothing to preheat."));
   if (account->problem != RK_REASON_NONE)
     rk_print ("  %s. %s", problem, cure != NULL ? cure : "");
   else if (account->look == RK_LOOK_FAILED || account->look == RK_LOOK_UNSUPPORTED)

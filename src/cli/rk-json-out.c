@@ -177,6 +177,7 @@ rk_put_account (JsonBuilder *json, const RkAccount *account)
   rk_put_text (json, "credits", rk_credits_names[account->quota.credits]);
   rk_put_time (json, "read_at", account->quota.read_at);
   rk_put_text (json, "last_look", rk_look_names[account->look]);
+  rk_put_flag (json, "lacks_five_hour_window", rk_quota_lacks_five_hours (&account->quota));
   rk_begin_array (json, "windows");
   for (guint i = 0; i < account->quota.windows->len; i++)
     put_window (json, &g_array_index (account->quota.windows, RkWindow, i));

@@ -15,6 +15,8 @@ describe_state (const RkState *state, const RkSession *session)
   g_autofree char *reset = rk_time_format (session->limit.resets_at, state->now, state->zone);
   g_autofree char *halt = NULL;
 
+  if (session->is_archived)
+    return g_strdup (_ ("archived"));
   if (rk_session_is_stopped (session))
     halt = session->limit.resets_at > state->now ? g_strdup_printf (_ ("stopped until %s"), reset)
                                                  : g_strdup (_ ("stopped"));
@@ -27,6 +29,22 @@ describe_state (const RkState *state, const RkSession *session)
   if (halt != NULL)
     return g_strdup_printf (_ ("%s, open"), halt);
   return g_strdup (rk_session_is_working (session, state->now) ? _ ("working") : _ ("open"));
+}
+
+/* Ids that start with a time are alike for sessions that began in the same minute. */
+static char *
+shorten_id (GPtrArray *sessions, const char *id)
+{
+  gsize length = SHORT_ID;
+
+  for (guint i = 0; i < sessions->len; i++)
+    {
+      const char *other = ((RkSession *) sessions->pdata[i])->id;
+
+      while (other != id && strncmp (id, other, length) == 0 && length < strlen (id))
+        length++;
+    }
+  return g_strndup (id, length);
 }
 
 /* The end of a path says more than its start. */
@@ -55,7 +73,7 @@ rk_session_table_print (const RkState *state, GPtrArray *sessions, guint limit,
     {
       const RkSession *session = sessions->pdata[i];
       g_autofree char *number = is_numbered ? g_strdup_printf ("%u", i + 1) : NULL;
-      g_autofree char *id = g_strndup (session->id, SHORT_ID);
+      g_autofree char *id = shorten_id (sessions, session->id);
       g_autofree char *condition = describe_state (state, session);
       g_autofree char *age = rk_time_format_distance (session->last_turn_at, state->now);
       g_autofree char *folder = shorten_folder (session->folder);

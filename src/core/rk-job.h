@@ -66,6 +66,7 @@ typedef struct
   RkReason stop;     /* why the user wants it stopped */
   char *sent_text;   /* stored before it is sent */
   gint64 sent_offset;
+  gint64 sent_at;    /* in microseconds */
   char *base_commit; /* what the folder had checked out when it was sent */
   char *activity;
 

@@ -163,6 +163,11 @@ hold_for_quota (Planner *self, RkStep *step)
 
   if (barrier == NULL)
     return hold_for_look (self, step, 0);
+  /* No reading may ever show the end of a limit that names no reset, and a refusal costs nothing.
+   */
+  if (rk_window_end (barrier) < self->now && barrier->resets_at == 0
+      && !rk_state_guards_credits (account, step->job))
+    return hold_for_look (self, step, rk_window_end (barrier));
   if (rk_window_end (barrier) < self->now)
     return hold_for_late_reset (self, step, rk_window_end (barrier));
 
@@ -189,7 +194,8 @@ hold_for_session (Planner *self, RkStep *step)
   gboolean auto_continues = job->obstacle == RK_REASON_AUTO_CONTINUE;
 
   if (job->obstacle == RK_REASON_WATCHING || job->obstacle == RK_REASON_NO_FOLDER
-      || job->obstacle == RK_REASON_NO_SESSION || job->obstacle == RK_REASON_UNCONFIRMED)
+      || job->obstacle == RK_REASON_NO_SESSION || job->obstacle == RK_REASON_ARCHIVED
+      || job->obstacle == RK_REASON_UNCONFIRMED)
     wait_until (step, job->obstacle, job->obstacle == RK_REASON_NO_FOLDER ? job->folder : NULL, 0);
   else if (job->route == RK_ROUTE_CONSENT && !auto_continues)
     wait_until (step, RK_REASON_CONSENT, NULL, 0);
@@ -443,6 +449,11 @@ project_windows (Planner *self, const RkAccount *account)
           || rk_reason_state (step->reason) >= RK_JOB_DONE)
         continue;
 
+      if (is_coming_ping && rk_quota_lacks_five_hours (&account->quota))
+        {
+          step->reason = RK_REASON_NO_WINDOW_AHEAD;
+          continue;
+        }
       if (is_coming_ping && step->at + self->grace < spent_until)
         {
           step->reason = RK_REASON_WEEK_AHEAD;

@@ -35,6 +35,25 @@ outlives_reading (const RkWindow *known, const RkWindow *read, RkTime at)
   return read == NULL && known->source == RK_SOURCE_RUN && known->kind == RK_LIMIT_MODEL;
 }
 
+static gboolean
+is_full_with_no_reset (const RkWindow *window)
+{
+  return window->used >= 100 && window->resets_at == 0;
+}
+
+/* Another reading that says the same must not put off the try after five hours. */
+static void
+keep_wait (RkQuota *quota, const RkWindow *known)
+{
+  for (guint i = 0; is_full_with_no_reset (known) && i < quota->windows->len; i++)
+    {
+      RkWindow *window = &g_array_index (quota->windows, RkWindow, i);
+
+      if (is_full_with_no_reset (window))
+        window->full_since = MAX (window->full_since, rk_window_end (known) - RK_WINDOW_LENGTH);
+    }
+}
+
 gboolean
 rk_limit_is_usage (RkLimitKind kind)
 {
@@ -44,7 +63,20 @@ rk_limit_is_usage (RkLimitKind kind)
 RkTime
 rk_window_end (const RkWindow *window)
 {
-  return window->resets_at != 0 ? window->resets_at : window->seen_at + RK_WINDOW_LENGTH;
+  if (window->resets_at != 0)
+    return window->resets_at;
+  return (window->full_since != 0 ? window->full_since : window->seen_at) + RK_WINDOW_LENGTH;
+}
+
+gboolean
+rk_window_applies (const RkWindow *window, const char *model)
+{
+  if (window->kind != RK_LIMIT_MODEL || model == NULL)
+    return window->kind != RK_LIMIT_MODEL;
+  /* A family's name, such as Opus, is part of its models' names. One with a version is whole. */
+  if (strpbrk (window->model, "0123456789") == NULL)
+    return rk_text_contains_folded (model, window->model);
+  return g_ascii_strncasecmp (model, window->model, sizeof window->model - 1) == 0;
 }
 
 void
@@ -93,6 +125,7 @@ rk_quota_take_reading (RkQuota *quota, const RkQuota *reading, RkTime at)
 
       if (outlives_reading (known, rk_quota_find (reading, known->kind, known->model), at))
         put (quota, known);
+      keep_wait (quota, known);
     }
 
   if (reading->credits != RK_CREDITS_UNKNOWN
@@ -118,6 +151,21 @@ rk_quota_take_report (RkQuota *quota, const RkQuota *report, RkTime at)
 }
 
 void
+rk_quota_take_records (RkQuota *quota, const RkQuota *records)
+{
+  for (guint i = 0; i < records->windows->len; i++)
+    {
+      const RkWindow *window = &g_array_index (records->windows, RkWindow, i);
+      const RkWindow *known = rk_quota_find (quota, window->kind, window->model);
+
+      if (window->seen_at > (known != NULL ? known->seen_at : quota->read_at))
+        put (quota, window);
+    }
+  if (records->credits == RK_CREDITS_ON)
+    quota->credits = RK_CREDITS_ON;
+}
+
+void
 rk_quota_take_limit (RkQuota *quota, const RkLimit *limit, RkSource source)
 {
   RkWindow window = { .kind = limit->kind,
@@ -137,6 +185,7 @@ rk_quota_take_limit (RkQuota *quota, const RkLimit *limit, RkSource source)
 
   g_strlcpy (window.model, limit->model, sizeof window.model);
   put (quota, &window);
+  keep_wait (quota, &window);
   if (quota->credits == RK_CREDITS_UNKNOWN)
     quota->credits = limit->credits;
   quota->reported_at = MAX (quota->reported_at, limit->seen_at);
@@ -150,10 +199,8 @@ rk_quota_find_full (const RkQuota *quota, const char *model, double ceiling)
   for (guint i = 0; i < quota->windows->len; i++)
     {
       const RkWindow *window = &g_array_index (quota->windows, RkWindow, i);
-      gboolean applies = window->kind != RK_LIMIT_MODEL
-                         || (model != NULL && rk_text_contains_folded (model, window->model));
 
-      if (applies && window->used >= ceiling
+      if (rk_window_applies (window, model) && window->used >= ceiling
           && (last == NULL || rk_window_end (window) > rk_window_end (last)))
         last = window;
     }

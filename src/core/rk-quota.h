@@ -41,7 +41,7 @@ extern const char *const rk_source_names[];
 typedef struct
 {
   RkLimitKind kind;
-  char model[32]; /* the family, for RK_LIMIT_MODEL */
+  char model[32]; /* its family or its whole name, for RK_LIMIT_MODEL */
   RkTime seen_at;
   RkTime resets_at;
   RkCredits credits;
@@ -55,6 +55,7 @@ typedef struct
   RkTime resets_at;
   RkTime seen_at;
   RkSource source;
+  RkTime full_since; /* if it is full and has no reset: since when, or since the last refusal */
 } RkWindow;
 
 /* All that is known of an account's quota. */
@@ -68,8 +69,10 @@ typedef struct
 
 gboolean rk_limit_is_usage (RkLimitKind kind);
 
-/* When the window is over: its reset or, failing that, five hours after it was seen. */
+/* When the window is over: its reset or, failing that, five hours after it was found full. */
 RkTime rk_window_end (const RkWindow *window);
+/* Whether a request to @model, which may be NULL, draws on it. */
+gboolean rk_window_applies (const RkWindow *window, const char *model);
 
 void rk_quota_init (RkQuota *quota);
 void rk_quota_clear (RkQuota *quota);
@@ -81,6 +84,9 @@ gboolean rk_quota_lacks_five_hours (const RkQuota *quota);
 void rk_quota_take_reading (RkQuota *quota, const RkQuota *reading, RkTime at);
 /* Takes in the windows that a run has just been told about. */
 void rk_quota_take_report (RkQuota *quota, const RkQuota *report, RkTime at);
+/* Takes in windows that transcripts recorded at their own times, unless something newer is known.
+ */
+void rk_quota_take_records (RkQuota *quota, const RkQuota *records);
 /* Takes in a limit, unless something newer is known. */
 void rk_quota_take_limit (RkQuota *quota, const RkLimit *limit, RkSource source);
 

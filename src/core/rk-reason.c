@@ -69,6 +69,8 @@ static const Reason reasons[RK_N_REASONS] = {
     N_("Likely to be skipped: a window will be open") },
   [RK_REASON_WEEK_AHEAD] = { "week_ahead", RK_JOB_WAITING, RK_TELL_NOBODY,
     N_("Likely to be skipped: the weekly limit is spent") },
+  [RK_REASON_NO_WINDOW_AHEAD] = { "no_window_ahead", RK_JOB_WAITING, RK_TELL_NOBODY,
+    N_("Likely to be skipped: this plan has no five-hour window") },
 
   [RK_REASON_NO_CLI] = { "no_cli", RK_JOB_NEEDS_YOU, RK_TELL_USER,
     /* Translators: in these two, the placeholder is a program's name. */
@@ -89,6 +91,9 @@ static const Reason reasons[RK_N_REASONS] = {
   [RK_REASON_NO_SESSION] = { "no_session", RK_JOB_NEEDS_YOU, RK_TELL_USER,
     N_("The session’s transcript is missing"),
     N_("Will not run unless the transcript is back.") },
+  [RK_REASON_ARCHIVED] = { "archived", RK_JOB_NEEDS_YOU, RK_TELL_USER,
+    N_("The session is archived"),
+    N_("Will not run unless you unarchive it.") },
   [RK_REASON_SPEND_CAP] = { "spend_cap", RK_JOB_NEEDS_YOU, RK_TELL_USER,
     N_("A spend cap stopped it: %s"),
     N_("Will not run unless the cap is raised or renewed.") },

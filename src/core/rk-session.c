@@ -1,6 +1,7 @@
 #include "core/rk-session.h"
 
-const char *const rk_route_names[] = { "headless", "inbox", "close", "consent", "blocked", NULL };
+const char *const rk_route_names[] = { "headless", "shared",  "inbox", "close",
+                                       "consent",  "blocked", NULL };
 
 void
 rk_session_free (RkSession *session)
@@ -54,6 +55,8 @@ rk_route_choose (const RkClient *client, gboolean needs_own_run, const char *con
     return RK_ROUTE_HEADLESS;
   if (client->state == RK_CLIENT_UNKNOWN)
     return RK_ROUTE_BLOCKED;
+  if (client->is_shared)
+    return client->bills_key || needs_own_run ? RK_ROUTE_BLOCKED : RK_ROUTE_SHARED;
   if (client->inbox != NULL && client->state != RK_CLIENT_LIMIT_MENU && !client->bills_key
       && !needs_own_run)
     return RK_ROUTE_INBOX;

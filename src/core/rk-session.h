@@ -23,6 +23,7 @@ typedef struct
   char *inbox;             /* where it takes messages, or NULL if it takes none */
   const char *widest_mode; /* that it may be in when it takes one */
   gboolean is_terminal;
+  gboolean is_shared; /* a server that other clients can join, run a turn in and stop it */
   gboolean bills_key;
   RkTime armed_at; /* when it began its own wait for the reset, or 0 */
 } RkClient;
@@ -34,6 +35,7 @@ typedef struct
   char *transcript;
   gint64 length;
   RkTime modified_at;
+  gboolean is_archived;
 
   char *title;
   char *folder;
@@ -59,6 +61,7 @@ gboolean rk_session_is_working (const RkSession *session, RkTime now);
 typedef enum
 {
   RK_ROUTE_HEADLESS, /* Nobody has it open. */
+  RK_ROUTE_SHARED,   /* It runs in the server that has it open. */
   RK_ROUTE_INBOX,    /* Its client is handed the prompt. */
   RK_ROUTE_CLOSE,    /* Its idle client is ended, and then it runs headlessly. */
   RK_ROUTE_CONSENT,  /* The same, once the user agrees. */

@@ -42,8 +42,8 @@ static const Setting table[RK_N_SETTINGS] = {
     N_("With paid credits on, the percentage at which runs stop"), "95", NUMBER, 50, 100 },
   [RK_SETTING_GRACE_MINUTES] = { "grace-minutes", N_("How late a preheat may still be sent"),
     "30", NUMBER, 1, 240 },
-  [RK_SETTING_PERMISSION_MODE] = { "permission-mode", N_("The permission mode of new sessions"),
-    "default", WORD },
+  [RK_SETTING_PERMISSION_MODE] = { "permission-mode",
+    N_("The permission mode of new Claude Code sessions"), "default", WORD },
   [RK_SETTING_CONTINUE_PROMPT] = { "continue-prompt", N_("What a resume tells the agent"),
     "You were interrupted before you could finish. Continue with the last request from where "
     "you stopped, and do not redo what is already done.", PROMPT },
@@ -64,7 +64,13 @@ static const Setting table[RK_N_SETTINGS] = {
   [RK_SETTING_CLAUDE_PATH] = { "claude.path", N_("The Claude Code program, if it is not found"),
     "", PATH },
   [RK_SETTING_CLAUDE_CHECK_URL] = { "claude.check-url",
-    N_("The address that shows whether the network is up"), "", ADDRESS },
+    N_("The address that shows whether Claude Code’s service is up"), "", ADDRESS },
+  [RK_SETTING_CODEX_PATH] = { "codex.path", N_("The Codex program, if it is not found"),
+    "", PATH },
+  [RK_SETTING_CODEX_CHECK_URL] = { "codex.check-url",
+    N_("The address that shows whether Codex’s service is up"), "", ADDRESS },
+  [RK_SETTING_CODEX_PERMISSION_MODE] = { "codex.permission-mode",
+    N_("The sandbox of new Codex sessions"), "read-only", WORD },
 };
 /* clang-format on */
 

@@ -1,6 +1,6 @@
 #include "engine/rk-accounts.h"
 
-#include "agents/rk-agent.h"
+#include "agents/rk-program.h"
 #include "core/rk-error.h"
 #include "platform/rk-path.h"
 
@@ -33,14 +33,25 @@ save_new (RkEngine *engine, const RkAgent *agent, const char *name, const char *
 }
 
 static gboolean
-is_new (const RkState *state, const RkAgent *agent)
+is_in_use (const RkAgent *agent)
 {
   gboolean is_home;
   g_autofree char *folder = rk_agent_get_default_folder (agent, &is_home);
 
+  return g_file_test (folder, G_FILE_TEST_IS_DIR);
+}
+
+static gboolean
+is_new (const RkState *state, const RkAgent *agent)
+{
+  gboolean is_home;
+  g_autofree char *folder = rk_agent_get_default_folder (agent, &is_home);
+  gboolean is_needed = state->accounts->len == 0;
+
   /* With no account at all there would be nothing to show a newcomer, or to give a cure for. */
-  return find_by_folder (state, agent->name, folder) == NULL
-         && (state->accounts->len == 0 || g_file_test (folder, G_FILE_TEST_IS_DIR));
+  for (const RkAgent *const *other = rk_agents; *other != NULL; other++)
+    is_needed &= !is_in_use (*other);
+  return find_by_folder (state, agent->name, folder) == NULL && (is_needed || is_in_use (agent));
 }
 
 static gboolean
@@ -61,8 +72,53 @@ add_default (RkEngine *engine, const RkAgent *agent, GError **error)
   return rk_store_commit (transaction, error);
 }
 
+static const RkAgent *
+guess_agent (const char *folder)
+{
+  for (const RkAgent *const *agent = rk_agents; *agent != NULL; agent++)
+    for (const char *const *mark = (*agent)->folder_marks; *mark != NULL; mark++)
+      {
+        g_autofree char *path = g_build_filename (folder, *mark, NULL);
+
+        if (g_file_test (path, G_FILE_TEST_EXISTS))
+          return *agent;
+      }
+  return rk_agents[0];
+}
+
 static gboolean
-has_work (const RkState *state, const char *name)
+is_default (const RkState *state, const RkAccount *account)
+{
+  return rk_accounts_is_default (account);
+}
+
+static gboolean
+is_installed (const RkState *state, const RkAccount *account)
+{
+  g_auto (GStrv) environment = g_get_environ ();
+  g_autoptr (RkProgram) program = rk_program_find (account, &state->settings, environment);
+
+  return program != NULL;
+}
+
+/* Keeps the accounts that pass @test, unless none does. */
+static void
+prefer (const RkState *state, GPtrArray *accounts,
+        gboolean (*test) (const RkState *, const RkAccount *))
+{
+  g_autoptr (GPtrArray) passing = g_ptr_array_new ();
+
+  for (guint i = 0; accounts->len > 1 && i < accounts->len; i++)
+    if (test (state, accounts->pdata[i]))
+      g_ptr_array_add (passing, accounts->pdata[i]);
+  if (passing->len == 0)
+    return;
+  g_ptr_array_set_size (accounts, 0);
+  g_ptr_array_extend (accounts, passing, NULL, NULL);
+}
+
+gboolean
+rk_accounts_has_work (const RkState *state, const char *name)
 {
   for (guint i = 0; i < state->jobs->len; i++)
     if (g_str_equal (((RkJob *) state->jobs->pdata[i])->account, name))
@@ -93,8 +149,9 @@ rk_accounts_add (RkEngine *engine, const char *name, const char *agent_name, con
   g_autofree char *absolute = g_canonicalize_filename (folder, NULL);
   g_autofree char *in_home = NULL;
   const RkAgent *agent =
-      state != NULL ? rk_agent_find (agent_name != NULL ? agent_name : rk_agents[0]->name, error)
-                    : NULL;
+      state != NULL
+          ? rk_agent_find (agent_name != NULL ? agent_name : guess_agent (absolute)->name, error)
+          : NULL;
   const RkAccount *twin;
 
   if (agent == NULL)
@@ -130,7 +187,7 @@ rk_accounts_remove (RkEngine *engine, const char *name, GError **error)
   if (rk_accounts_is_default (account) && g_file_test (account->folder, G_FILE_TEST_IS_DIR))
     return rk_fail (
         error, _ ("“%s” is the agent’s default account, and would be found again at once."), name);
-  if (has_work (state, name))
+  if (rk_accounts_has_work (state, name))
     return rk_fail (
         error, _ ("“%s” still has jobs or preheat rules. Cancel and remove them first."), name);
   rk_store_remove_account (engine->store, name);
@@ -156,7 +213,13 @@ rk_accounts_filter (const RkState *state, const RkChoice *choice, GError **error
 
   if (fitting->len > 0)
     return g_steal_pointer (&fitting);
-  rk_reject (error, _ ("There is no such account. “rekindle account list” shows them."));
+  if (agent != NULL && choice->account == NULL)
+    rk_reject (error,
+               _ ("There is no %1$s account. Install it with “%2$s” and log in, or name its "
+                  "folder with “rekindle account add”."),
+               agent->title, agent->install_command);
+  else
+    rk_reject (error, _ ("There is no such account. “rekindle account list” shows them."));
   return NULL;
 }
 
@@ -167,10 +230,11 @@ rk_accounts_choose (const RkState *state, const RkChoice *choice, GError **error
 
   if (fitting == NULL)
     return NULL;
-  for (guint i = 0; i < fitting->len; i++)
-    if (fitting->len == 1 || rk_accounts_is_default (fitting->pdata[i]))
-      return fitting->pdata[i];
-  rk_reject (error, _ ("There are several accounts. Choose one with --account."));
+  prefer (state, fitting, is_installed);
+  prefer (state, fitting, is_default);
+  if (fitting->len == 1)
+    return fitting->pdata[0];
+  rk_reject (error, _ ("There are several accounts. Choose one with --agent or --account."));
   return NULL;
 }
 

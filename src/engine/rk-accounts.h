@@ -21,3 +21,5 @@ GPtrArray *rk_accounts_filter (const RkState *state, const RkChoice *choice, GEr
 /* The one that fits @choice or, of several, the one that the agent would use here. */
 RkAccount *rk_accounts_choose (const RkState *state, const RkChoice *choice, GError **error);
 gboolean rk_accounts_is_default (const RkAccount *account);
+/* Whether it has jobs or rules. */
+gboolean rk_accounts_has_work (const RkState *state, const char *name);

@@ -2,6 +2,7 @@
 
 #include "agents/rk-program.h"
 #include "core/rk-interface.h"
+#include "engine/rk-accounts.h"
 #include "engine/rk-alarm.h"
 #include "engine/rk-configure.h"
 #include "engine/rk-dispatch.h"
@@ -24,6 +25,7 @@ typedef struct
   gboolean is_served;
   gboolean has_window;
   gboolean was_uninstalled;
+  GPtrArray *accounts; /* those asked about */
   GPtrArray *checks;
 } Checkup;
 
@@ -83,6 +85,22 @@ is_older (const char *version, const char *than)
   return strcmp (first, second) < 0;
 }
 
+/* Someone who uses one agent may well have the other's folder left over. */
+static gboolean
+is_missed (const Checkup *self, const RkAccount *account)
+{
+  gboolean has_other = FALSE;
+
+  for (guint i = 0; i < self->accounts->len; i++)
+    {
+      const RkAccount *other =
+          rk_state_find_account (self->state, ((RkAccount *) self->accounts->pdata[i])->name);
+
+      has_other |= other != NULL && other->problem != RK_REASON_NO_CLI;
+    }
+  return !has_other || rk_accounts_has_work (self->state, account->name);
+}
+
 static gboolean
 check_program (Checkup *self, const RkAccount *account)
 {
@@ -96,7 +114,8 @@ check_program (Checkup *self, const RkAccount *account)
 
   if (account->problem == RK_REASON_NO_CLI)
     {
-      add (self, account, NC_ ("check", "program"), RK_CHECK_FAILED,
+      add (self, account, NC_ ("check", "program"),
+           is_missed (self, account) ? RK_CHECK_FAILED : RK_CHECK_WARNING,
            rk_reason_describe (account->problem, account->problem_detail), reinstall);
       offer (self, RK_FIX_SETTINGS);
       return FALSE;
@@ -129,7 +148,7 @@ check_program (Checkup *self, const RkAccount *account)
 static gboolean
 check_login (Checkup *self, const RkAccount *account)
 {
-  if (account->problem == RK_REASON_LOGGED_OUT || account->problem == RK_REASON_KEY_BILLING)
+  if (rk_reason_state (account->problem) == RK_JOB_NEEDS_YOU)
     {
       add_reason (self, account, account->problem == RK_REASON_LOGGED_OUT ? "login" : "billing",
                   RK_CHECK_FAILED, account->problem, account->problem_detail);
@@ -167,9 +186,15 @@ check_quota (Checkup *self, const RkAccount *account)
     add (self, account, "quota", RK_CHECK_WARNING,
          g_strdup (_ ("Quota cannot be read, so jobs go a minute after a recorded reset, and paid "
                       "credits show only once one request is billed")),
-         g_strdup_printf (_ ("A login made with “%s” can read it, unless the agent’s non-essential "
-                             "traffic is switched off."),
-                          login));
+         account->look == RK_LOOK_FAILED
+             ? g_strdup (_ ("The service may be at fault. Try again later."))
+             : g_strdup_printf (
+                 _ ("A login made with “%s” can read it, unless the agent’s non-essential "
+                    "traffic is switched off."),
+                 login));
+  else if (rk_quota_lacks_five_hours (&account->quota))
+    add_plain (self, account, "quota", RK_CHECK_OK,
+               _ ("Can be read. This plan has no five-hour window, so preheats are skipped"), NULL);
   else
     add_plain (self, account, "quota", RK_CHECK_OK, _ ("Can be read with no model request"), NULL);
 }
@@ -379,6 +404,7 @@ rk_checkup_run (RkEngine *engine, GPtrArray *accounts, GError **error)
     return NULL;
 
   self = begin (engine, state, rk_alarm_find_scheduler (&state->settings));
+  self.accounts = accounts;
   self.was_uninstalled = rk_alarm_is_uninstalled (engine, state);
   for (guint i = 0; i < accounts->len; i++)
     {
@@ -423,6 +449,7 @@ rk_checkup_starting (RkEngine *engine, const RkScheduler *scheduler, const RkSta
                      const RkAccount *account, RkTime at)
 {
   Checkup self = begin (engine, state, scheduler);
+  const char *token = rk_agent_of (account)->token_variable;
   gboolean is_far = at == 0 || at > state->now + BEFORE_WALKING_AWAY;
   gboolean has_scheduler = (!is_far && self.scheduler != NULL) || check_scheduler (&self);
 
@@ -434,7 +461,7 @@ rk_checkup_starting (RkEngine *engine, const RkScheduler *scheduler, const RkSta
     return self.checks;
 
   /* All else that the agent needs of the shell is remembered. */
-  if (has_scheduler && !self.is_served && g_getenv (rk_agent_of (account)->token_variable) != NULL)
+  if (has_scheduler && !self.is_served && token != NULL && g_getenv (token) != NULL)
     check_unattended (&self, account);
   if (has_scheduler || self.is_served)
     check_absence (&self, has_scheduler);

@@ -9,11 +9,15 @@
 #include <glib/gi18n.h>
 
 static gboolean
-check_mode (char **value, GError **error)
+check_mode (const RkAgent *agent, char **value, GError **error)
 {
-  const char *mode = rk_agent_parse_mode (rk_agents[0], *value, error);
+  const char *mode = rk_agent_parse_mode (agent, *value, NULL);
 
-  rk_text_set (value, mode);
+  for (const RkAgent *const *other = rk_agents; mode == NULL && *other != NULL; other++)
+    if (rk_agent_parse_mode (*other, *value, NULL) != NULL)
+      return rk_reject (error, _ ("“%1$s” is a mode of %2$s. Set it with “rekindle config %3$s”."),
+                        *value, (*other)->title, rk_setting_key ((*other)->mode_setting));
+  rk_text_set (value, rk_agent_parse_mode (agent, *value, error));
   return mode != NULL;
 }
 
@@ -31,8 +35,9 @@ check_scheduler (const char *name, GError **error)
 static gboolean
 check (RkSetting setting, char **value, GError **error)
 {
-  if (setting == RK_SETTING_PERMISSION_MODE)
-    return check_mode (value, error);
+  for (const RkAgent *const *agent = rk_agents; *agent != NULL; agent++)
+    if (setting == (*agent)->mode_setting)
+      return check_mode (*agent, value, error);
   if (setting == RK_SETTING_SCHEDULER)
     return check_scheduler (*value, error);
   if (g_str_has_suffix (rk_setting_key (setting), ".path") && **value != '\0'

@@ -39,7 +39,8 @@ describe_time (const RkState *state, const RkStep *step, gboolean will_run)
 
   if (rk_reason_state (step->reason) == RK_JOB_RUNNING)
     return g_strdup (_ ("It is running now."));
-  if (step->reason == RK_REASON_WINDOW_AHEAD || step->reason == RK_REASON_WEEK_AHEAD || !will_run)
+  if (step->reason == RK_REASON_WINDOW_AHEAD || step->reason == RK_REASON_WEEK_AHEAD
+      || step->reason == RK_REASON_NO_WINDOW_AHEAD || !will_run)
     return when != NULL ? g_strdup_printf (_ ("It is due at %s."), when) : NULL;
   if (when != NULL)
     return g_strdup_printf (step->is_estimate ? _ ("Will run at about %s.") : _ ("Will run at %s."),
@@ -56,6 +57,8 @@ describe_route (const RkJob *job)
 {
   switch (job->route)
     {
+    case RK_ROUTE_SHARED:
+      return _ ("The session is open in the agent’s background server, and will go on there.");
     case RK_ROUTE_INBOX:
       return job->obstacle == RK_REASON_AUTO_CONTINUE
                  ? _ ("If the session has not gone on by then, its terminal is handed the prompt.")

@@ -52,6 +52,11 @@ take_problem (const Look *look, RkAccount *account)
       problem = RK_REASON_LOGGED_OUT;
       detail = rk_agent_get_login_command (account);
     }
+  else if (inspection->spend_cap != NULL)
+    {
+      problem = RK_REASON_SPEND_CAP;
+      detail = g_strdup (inspection->spend_cap);
+    }
   else
     {
       if (inspection->login == RK_LOGIN_KEY)
@@ -83,8 +88,8 @@ take (const Look *look, RkAccount *account, RkTime now)
 
   if (inspection->look == RK_LOOK_READ)
     rk_quota_take_reading (&account->quota, &inspection->quota, look->began_at);
-  else if (inspection->quota.credits == RK_CREDITS_ON)
-    account->quota.credits = RK_CREDITS_ON;
+  else if (look->program != NULL)
+    rk_quota_take_records (&account->quota, &inspection->quota);
 
   if (look->program != NULL)
     rk_text_set (&account->program, look->program->command[0]);

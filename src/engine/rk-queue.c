@@ -97,9 +97,11 @@ rk_queue_new_job (const RkState *state, RkJobKind kind, const char *account,
     rk_review_copy_session (job, session);
   else
     {
+      const RkAgent *agent = rk_agent_of (rk_state_find_account (state, account));
+
       job->session = g_uuid_string_random ();
       job->folder = rk_path_resolve (folder);
-      job->session_mode = g_strdup (rk_settings_get (&state->settings, RK_SETTING_PERMISSION_MODE));
+      job->session_mode = g_strdup (rk_settings_get (&state->settings, agent->mode_setting));
     }
   if (kind == RK_JOB_RESUME && session != NULL)
     {
@@ -418,7 +420,7 @@ rk_queue_retry (RkEngine *engine, const char *id, GError **error)
 {
   g_autoptr (RkJob) job = rk_store_find_job (engine->store, id, error);
 
-  return job != NULL && retry (engine, id, error)
-         && rk_queue_prepare_account (engine, job->account, error)
+  return job != NULL && rk_settle_take_back_idle (engine, job->id, error)
+         && retry (engine, id, error) && rk_queue_prepare_account (engine, job->account, error)
          && rk_dispatch_sync (engine, error);
 }

@@ -1,6 +1,7 @@
 #include "engine/rk-rehearsal.h"
 
 #include "agents/rk-program.h"
+#include "agents/rk-stand-in.h"
 #include "core/rk-error.h"
 #include "engine/rk-accounts.h"
 #include "engine/rk-configure.h"
@@ -101,7 +102,6 @@ meet_limit (RkRehearsal *self, GError **error)
   g_autoptr (RkProgram) program = NULL;
   g_auto (RkOutcome) outcome = { 0 };
   RkRun run = { .session = id,
-                .is_new = TRUE,
                 .folder = self->project,
                 .mode = self->agent->modes[0],
                 .prompt = _ ("Rehearsal: make the tests pass"),
@@ -109,13 +109,16 @@ meet_limit (RkRehearsal *self, GError **error)
                 .on_pulse = go_on_cb };
 
   self->reset = rk_time_now () + LIMIT_SECONDS + 2 * self->pause;
-  if (state == NULL || !self->agent->stage_limit (state->accounts->pdata[0], self->reset, error))
+  if (state == NULL
+      || !rk_stand_in_stage_limit (((RkAccount *) state->accounts->pdata[0])->folder, self->reset,
+                                   error))
     return NULL;
   program = rk_program_find (state->accounts->pdata[0], &state->settings, environment);
   self->agent->run (program, &run, &outcome);
   narrate (self, "limit", _ ("A stand-in for %1$s is stopped in mid-task: “%2$s”"),
            self->agent->title, outcome.error != NULL ? outcome.error : "");
-  return rk_sessions_find (state, &(RkChoice){ 0 }, id, error);
+  return rk_sessions_find (state, &(RkChoice){ 0 }, outcome.session != NULL ? outcome.session : id,
+                           error);
 }
 
 static gboolean

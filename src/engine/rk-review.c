@@ -20,6 +20,9 @@ needs_own_run (const RkState *state, const RkAccount *account, const RkJob *job,
       job->named_mode != NULL
       && rk_agent_is_wider (rk_agent_of (account), client->widest_mode, job->named_mode);
 
+  /* A shared server runs any model, and stops when it is told to. */
+  if (client->is_shared)
+    return could_be_wider;
   return could_spend || could_be_wider || rk_state_choose_model (state, job) != job->model
          || job->setback == RK_REASON_NO_INBOX;
 }
@@ -80,12 +83,25 @@ check_hand_over (RkEngine *engine, RkState *state, RkJob *job, const RkSession *
     rk_settle (engine, state, job, &(RkAttempt){ .outcome = &outcome });
 }
 
+/* An agent may go on in a new file when the user takes back a turn. Moving or compressing the file
+ * keeps its name. */
+static gboolean
+was_rewound (const RkJob *job, const RkSession *session)
+{
+  g_autofree char *before = job->transcript != NULL ? g_path_get_basename (job->transcript) : NULL;
+  g_autofree char *now = g_path_get_basename (session->transcript);
+
+  return before != NULL && strncmp (before, now, strcspn (before, ".") + 1) != 0;
+}
+
 static RkReason
 find_obstacle (const RkState *state, RkJob *job, const RkSession *session)
 {
   const RkClient *client = &session->client;
   RkTime give_up_at = session->limit.resets_at + AUTO_CONTINUE_PATIENCE;
 
+  if (session->is_archived)
+    return RK_REASON_ARCHIVED;
   if (job->watch && session->limit.kind == RK_LIMIT_NONE)
     return RK_REASON_WATCHING;
   if (client->armed_at != 0 && give_up_at > state->now
@@ -112,6 +128,10 @@ review (RkEngine *engine, RkState *state, RkJob *job, const RkSession *session)
 
   if (session != NULL)
     {
+      gboolean is_rewound = was_rewound (job, session);
+
+      if (is_rewound)
+        job->mark = job->sent_offset = 0;
       rk_review_copy_session (job, session);
       rk_quota_take_limit (&account->quota, &session->limit, RK_SOURCE_TRANSCRIPT);
       if (job->sent_text != NULL)
@@ -119,12 +139,16 @@ review (RkEngine *engine, RkState *state, RkJob *job, const RkSession *session)
       if (job->sent_text != NULL || !rk_job_is_active (job))
         return;
 
-      if (rk_job_continues (job))
+      if (rk_job_continues (job) && is_rewound && !job->watch
+          && session->limit.kind == RK_LIMIT_NONE)
+        ending = RK_REASON_WENT_ON;
+      else if (rk_job_continues (job))
         ending = check_progress (state, rk_agent_of (account), job, session);
       job->route =
           rk_route_choose (&session->client, needs_own_run (state, account, job, &session->client),
                            rk_settings_get (&state->settings, RK_SETTING_CLOSE_IDLE_CLIENT));
-      job->obstacle = !rk_session_is_open (session) && is_reserved (engine, session, state->now)
+      job->obstacle = (!rk_session_is_open (session) || job->route == RK_ROUTE_CLOSE)
+                              && is_reserved (engine, session, state->now)
                           ? RK_REASON_CLIENT_BUSY
                           : find_obstacle (state, job, session);
     }

@@ -64,6 +64,8 @@ begin (Runner *self)
   self->state = state;
   self->job = job;
   self->account = rk_state_find_account (state, job->account);
+  if (self->outcome.session != NULL)
+    rk_text_set (&job->session, self->outcome.session);
   if (self->has_report)
     rk_quota_take_report (&self->account->quota, &self->report, state->now);
   return TRUE;
@@ -164,6 +166,7 @@ write_intent (Runner *self)
                                                                       RK_SETTING_CONTINUE_PROMPT)
                                                    : job->text);
       job->sent_offset = self->session != NULL ? self->session->length : 0;
+      job->sent_at = g_get_real_time ();
       rk_text_take (&job->base_commit, rk_commits_get_head (job->folder));
       self->model = g_strdup (rk_state_choose_model (self->state, job));
       if (g_strcmp0 (self->model, job->model) != 0)
@@ -267,6 +270,8 @@ pulse_cb (gpointer data)
   Runner *self = data;
   gboolean is_asking = self->session != NULL && self->session->client.state == RK_CLIENT_ASKING;
   gboolean has_news = self->has_report
+                      || (self->outcome.session != NULL
+                          && g_strcmp0 (self->outcome.session, self->job->session) != 0)
                       || g_strcmp0 (self->outcome.activity, self->job->activity) != 0
                       || is_asking != (self->job->reason == RK_REASON_RUN_ASKS);
 
@@ -294,6 +299,8 @@ add_transcript (Runner *self)
   RkOutcome *outcome = &self->outcome;
   g_auto (RkOutcome) recorded = { 0 };
 
+  if (outcome->session != NULL)
+    rk_text_set (&self->job->session, outcome->session);
   rk_settle_trace (self->account, self->job, &recorded);
   outcome->recorded = recorded.recorded;
   outcome->length = recorded.length;
@@ -314,13 +321,16 @@ run_headless (Runner *self, const char *folder)
   g_autofree char *mode = g_strdup (rk_job_mode (job));
   g_autofree char *prompt = g_strdup (job->sent_text);
   RkRun run = { .session = session,
-                .is_new = self->session == NULL,
+                .known = self->session,
                 .folder = folder,
                 .model = self->model,
                 .effort = effort,
                 .mode = mode,
                 .prompt = prompt,
                 .timeout_seconds = get_time_limit (self),
+                .ceiling = self->guards_credits
+                               ? (int) rk_state_ceiling (self->state, self->account, job)
+                               : 0,
                 .on_quota = quota_reported_cb,
                 .on_pulse = pulse_cb,
                 .data = self };
@@ -328,7 +338,7 @@ run_headless (Runner *self, const char *folder)
   self->program->agent->run (self->program, &run, &self->outcome);
 
   if (self->outcome.ending == RK_ENDING_CUT_OFF || self->was_stopped || self->attempt.met_ceiling)
-    rk_process_end_marked (RK_RUN_VARIABLE, self->run);
+    rk_settle_end_tools (self->account, self->job);
   if (self->job->kind != RK_JOB_PREHEAT)
     add_transcript (self);
 }
@@ -365,10 +375,11 @@ follow_client (Runner *self)
 
   for (;;)
     {
+      gboolean was_recorded = self->outcome.recorded;
       gboolean is_at_rest = read_client (self);
       gint64 now = g_get_monotonic_time ();
 
-      if (!is_at_rest)
+      if (!is_at_rest || !was_recorded)
         last_busy = now;
       self->outcome.timed_out = now - start > get_time_limit (self) * G_TIME_SPAN_SECOND;
       if (self->outcome.recorded ? is_at_rest
@@ -388,9 +399,11 @@ hand_over (Runner *self)
 {
   g_autoptr (GError) error = NULL;
 
-  if (!self->program->agent->hand_over (&self->session->client, self->job->sent_text, &error))
+  if (!self->program->agent->hand_over (self->program, self->session, self->job->sent_text, &error))
     return give_back (self, RK_REASON_NO_INBOX, error->message);
   follow_client (self);
+  if (!self->outcome.recorded && rk_settle_take_back (self->state, self->job))
+    return give_back (self, RK_REASON_NO_INBOX, _ ("it did not take up the prompt"));
   /* A client reports nothing to us, so only a reading shows what its turn has used. */
   if (self->outcome.ending == RK_ENDING_FINISHED)
     rk_look (self->engine, self->account->name, NULL, NULL, NULL);

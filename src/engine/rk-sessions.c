@@ -66,6 +66,8 @@ gather (const RkState *state, const RkChoice *choice, const char *prefix, const 
 static gboolean
 is_candidate (const RkSession *session, gboolean watch, RkTime now)
 {
+  if (session->is_archived)
+    return FALSE;
   if (rk_session_is_stopped (session))
     return rk_session_is_open (session)
            || MAX (session->modified_at, session->limit.resets_at) > now - ABANDONED_AFTER;
@@ -83,7 +85,8 @@ keep_candidates (GPtrArray *sessions, gboolean watch, RkTime now)
 static gboolean
 is_same (gconstpointer a, gconstpointer b)
 {
-  return g_str_equal (((const RkSession *) a)->transcript, ((const RkSession *) b)->transcript);
+  return g_str_equal (SESSION (&a)->id, SESSION (&b)->id)
+         && g_str_equal (SESSION (&a)->account, SESSION (&b)->account);
 }
 
 GPtrArray *
@@ -127,6 +130,9 @@ rk_sessions_find_latest (const RkState *state, const RkChoice *choice, const cha
 
   if (sessions == NULL)
     return NULL;
+  for (guint i = sessions->len; i-- > 0;)
+    if (SESSION (&sessions->pdata[i])->is_archived)
+      g_ptr_array_remove_index_fast (sessions, i);
   if (sessions->len == 0)
     {
       rk_reject (error,

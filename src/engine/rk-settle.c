@@ -1,5 +1,6 @@
 #include "engine/rk-settle.h"
 
+#include "agents/rk-program.h"
 #include "core/rk-text.h"
 #include "engine/rk-commits.h"
 #include "platform/rk-lock.h"
@@ -10,6 +11,7 @@
 
 #define RUNNER_START_PATIENCE 20
 #define SPEND_CAP_RETRY RK_HOUR
+#define NO_RESET_RETRY (20 * RK_MINUTE)
 #define WINDOW_ROUNDING (20 * RK_MINUTE)
 
 static RkTime
@@ -93,6 +95,10 @@ settle_limit (RkEngine *engine, RkState *state, RkJob *job, const RkOutcome *out
     await_cure (engine, state, job, RK_REASON_SPEND_CAP, outcome->error, outcome->error);
   else if (outcome->replied)
     end_leg (engine, state, job, RK_REASON_LIMIT, limit.resets_at);
+  /* The planner waits five hours, or for a reading that shows room. This is for when those err. */
+  else if (limit.resets_at == 0)
+    retry (engine, state, job, RK_REASON_LIMIT, outcome->error,
+           state->now + MIN (RK_WINDOW_LENGTH, job->retries * job->retries * NO_RESET_RETRY));
   else if (limit.resets_at <= state->now)
     retry (engine, state, job, RK_REASON_LIMIT, outcome->error,
            state->now + MAX (RK_MINUTE, back_off (job->retries + 1)));
@@ -233,7 +239,7 @@ settle_if_abandoned (RkEngine *engine, const RkJob *seen, GError **error)
   job = state != NULL ? rk_state_find_job (state, seen->id) : NULL;
   if (job == NULL || g_strcmp0 (job->run, seen->run) != 0)
     return state != NULL;
-  rk_process_end_marked (RK_RUN_VARIABLE, seen->run);
+  rk_settle_end_tools (rk_state_find_account (state, job->account), job);
 
   g_clear_pointer (&state, rk_state_free);
   transaction = rk_store_begin (engine->store);
@@ -251,6 +257,9 @@ settle_if_abandoned (RkEngine *engine, const RkJob *seen, GError **error)
   else
     {
       rk_settle_trace (account, job, &outcome);
+      /* The runner's death interrupted the agent, and that may be recorded as the user's doing. */
+      if (outcome.ending == RK_ENDING_USER && !outcome.prompted)
+        outcome.ending = RK_ENDING_CUT_OFF;
       rk_settle (engine, state, job, &(RkAttempt){ .outcome = &outcome });
     }
   rk_store_save_job (engine->store, job);
@@ -315,6 +324,61 @@ rk_settle_trace (const RkAccount *account, const RkJob *job, RkOutcome *outcome)
 
   if (session != NULL)
     agent->trace (session->transcript, job->sent_offset, job->sent_text, outcome);
+}
+
+gboolean
+rk_settle_take_back (const RkState *state, const RkJob *job)
+{
+  const RkAccount *account = rk_state_find_account (state, job->account);
+  g_auto (GStrv) environment = g_get_environ ();
+  g_autoptr (RkProgram) program = NULL;
+
+  if (job->sent_text == NULL || rk_agent_of (account)->take_back == NULL)
+    return FALSE;
+  program = rk_program_find (account, &state->settings, environment);
+  return program != NULL && program->agent->take_back (program, job->session, job->sent_text);
+}
+
+gboolean
+rk_settle_take_back_idle (RkEngine *engine, const char *id, GError **error)
+{
+  g_autoptr (RkJob) job = rk_store_find_job (engine->store, id, NULL);
+  g_autoptr (RkState) state =
+      job != NULL && job->sent_text != NULL ? rk_engine_load (engine, NULL) : NULL;
+  g_autoptr (RkTransaction) transaction = NULL;
+
+  if (state == NULL || job->state == RK_JOB_RUNNING || !rk_settle_take_back (state, job))
+    return TRUE;
+
+  transaction = rk_store_begin (engine->store);
+  rk_job_free (job);
+  job = rk_store_find_job (engine->store, id, error);
+  if (job == NULL)
+    return FALSE;
+  if (job->state != RK_JOB_RUNNING)
+    g_clear_pointer (&job->sent_text, g_free);
+  rk_store_save_job (engine->store, job);
+  return rk_store_commit (transaction, error);
+}
+
+void
+rk_settle_end_tools (const RkAccount *account, const RkJob *job)
+{
+  const RkAgent *agent = rk_agent_of (account);
+  g_autoptr (RkSession) session = NULL;
+  g_auto (RkOutcome) outcome = { 0 };
+
+  rk_process_end_marked (RK_RUN_VARIABLE, job->run);
+  if (job->route != RK_ROUTE_SHARED || job->sent_text == NULL)
+    return;
+
+  /* A server lets the commands of an interrupted turn run on, among those of the user's turns. */
+  session = agent->read_session (account, job->session, job->transcript);
+  rk_settle_trace (account, job, &outcome);
+  if (session != NULL && session->client.is_shared && outcome.recorded && !outcome.prompted
+      && outcome.ending != RK_ENDING_FINISHED)
+    rk_process_end_new_children (session->client.pid, agent->session_variable, job->session,
+                                 job->sent_at);
 }
 
 char *

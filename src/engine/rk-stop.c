@@ -43,6 +43,14 @@ request_stop (RkEngine *engine, const char *const *ids, RkReason reason, gboolea
 }
 
 static gboolean
+take_back_prompts (RkEngine *engine, const char *const *ids, GError **error)
+{
+  while (*ids != NULL && rk_settle_take_back_idle (engine, *ids, error))
+    ids++;
+  return *ids == NULL;
+}
+
+static gboolean
 stop (RkEngine *engine, const char *const *ids, RkReason reason, GError **error)
 {
   gint64 deadline = g_get_monotonic_time () + STOP_PATIENCE;
@@ -52,7 +60,7 @@ stop (RkEngine *engine, const char *const *ids, RkReason reason, GError **error)
          && rk_settle_abandoned (engine, error))
     {
       if (!is_running)
-        return rk_dispatch_sync (engine, error);
+        return take_back_prompts (engine, ids, error) && rk_dispatch_sync (engine, error);
       if (g_get_monotonic_time () > deadline)
         return rk_fail (error, _ ("The run has been told to stop, but has not stopped yet."));
       g_usleep (POLL_INTERVAL);
@@ -77,11 +85,17 @@ list_rivals (const RkState *state, const RkJob *job)
   return g_strv_builder_end (ids);
 }
 
+static gboolean
+would_fork (const RkSession *session)
+{
+  return rk_session_is_open (session) && !session->client.is_shared;
+}
+
 /* Our own headless run is the one client that a takeover may stop. */
 static gboolean
 may_stop_client (const RkSession *session)
 {
-  return !rk_session_is_open (session) || session->client.state == RK_CLIENT_BATCH;
+  return !would_fork (session) || session->client.state == RK_CLIENT_BATCH;
 }
 
 static gboolean
@@ -218,12 +232,12 @@ rk_stop_take_over (RkEngine *engine, const RkJob *job, GError **error)
       session = program->agent->read_session (account, job->session, job->transcript);
     }
 
-  if (!check_takeover (job, program, session, session != NULL && rk_session_is_open (session),
-                       error))
+  if (!check_takeover (job, program, session, session != NULL && would_fork (session), error))
     return NULL;
   takeover = g_new0 (RkTakeover, 1);
   takeover->command =
       program->agent->get_interactive_command (program, &(RkRun){ .session = session->id,
+                                                                  .known = session,
                                                                   .model = session->model,
                                                                   .effort = session->effort,
                                                                   .mode = session->mode });

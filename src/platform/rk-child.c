@@ -2,7 +2,6 @@
 
 #include "core/rk-error.h"
 #include "core/rk-text.h"
-#include "platform/rk-process.h"
 
 #include <gio/gio.h>
 #include <glib/gi18n.h>
@@ -33,7 +32,10 @@ stop (Watch *watch)
   if (watch->stopped_at != 0)
     return;
   watch->stopped_at = g_get_monotonic_time ();
-  rk_process_ask_child_to_end (watch->process);
+  if (watch->child->holds_input)
+    g_output_stream_close (g_subprocess_get_stdin_pipe (watch->process), NULL, NULL);
+  else
+    rk_process_ask_child_to_end (watch->process, watch->child->asking);
 }
 
 /* Reads on after a stop, since the last lines may say that the work was finished. */
@@ -86,9 +88,12 @@ bytes_read_cb (GObject *source, GAsyncResult *result, gpointer data)
 static void
 input_written_cb (GObject *source, GAsyncResult *result, gpointer data)
 {
+  Watch *watch = data;
+
   g_output_stream_write_all_finish (G_OUTPUT_STREAM (source), result, NULL, NULL);
-  g_output_stream_close (G_OUTPUT_STREAM (source), NULL, NULL);
-  ((Watch *) data)->n_pending--;
+  if (!watch->child->holds_input || watch->stopped_at != 0)
+    g_output_stream_close (G_OUTPUT_STREAM (source), NULL, NULL);
+  watch->n_pending--;
 }
 
 static void
@@ -141,7 +146,7 @@ spawn (const RkChild *child, GError **error)
     g_subprocess_launcher_set_environ (launcher, child->environment);
   if (child->folder != NULL)
     g_subprocess_launcher_set_cwd (launcher, child->folder);
-  rk_process_tie_child (launcher);
+  rk_process_tie_child (launcher, child->asking);
   return g_subprocess_launcher_spawnv (launcher, child->argv, error);
 }
 

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/rk-lines.h"
+#include "platform/rk-process.h"
 
 /* A program to run and wait for. No shell is involved. */
 typedef struct
@@ -9,7 +10,9 @@ typedef struct
   char **environment; /* NULL for our own */
   const char *folder;
   const char *input;
-  int timeout_seconds; /* of time awake; 0 for none */
+  int timeout_seconds;  /* of time awake; 0 for none */
+  gboolean holds_input; /* Its input stays open, and closing that is what stops it. */
+  RkAsking asking;
 
   /* Gets each line of stdout, in place of RkChildResult.output. FALSE stops the program. */
   RkLineFunc on_line;

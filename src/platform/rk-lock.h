@@ -17,4 +17,10 @@ void rk_lock_release (RkLock *lock);
 /* Does not take the lock, and so gets in nobody's way. */
 gboolean rk_lock_is_held (const char *path);
 
+#define RK_UNSEEN_HOLDER (-1)
+
+/* For the lock of another program that holds a whole file, as Rust's File::lock does. Returns that
+ * program's pid, 0 if the lock is free, or RK_UNSEEN_HOLDER. */
+int rk_lock_find_holder (const char *path);
+
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RkLock, rk_lock_release)

@@ -2,6 +2,13 @@
 
 #include <gio/gio.h>
 
+/* How a child is asked to end. */
+typedef enum
+{
+  RK_ASK_TERMINATE,
+  RK_ASK_INTERRUPT, /* as Ctrl+C does */
+} RkAsking;
+
 /* Call first in main(). */
 void rk_process_init (void);
 /* The companion and the window, whichever of them is asking. They lie side by side, but the window
@@ -22,11 +29,13 @@ gboolean rk_process_become (const char *const *argv, char **environment, const c
                             GError **error);
 
 /* Makes the child end when the thread that spawns it does. */
-void rk_process_tie_child (GSubprocessLauncher *launcher);
-void rk_process_ask_child_to_end (GSubprocess *child);
+void rk_process_tie_child (GSubprocessLauncher *launcher, RkAsking asking);
+void rk_process_ask_child_to_end (GSubprocess *child, RkAsking asking);
 
 /* What tells the process from others that had its pid, or NULL if it is gone. */
 char *rk_process_get_identity (int pid);
+/* Empty if it is gone. */
+GStrv rk_process_get_arguments (int pid);
 /* Whether pids from @domain, as Claude Code writes it, mean the same here. */
 gboolean rk_process_shares_domain (const char *domain);
 /* Looks only at names: no value leaves this function. */
@@ -37,3 +46,8 @@ gboolean rk_process_is_running (const char *name);
 gboolean rk_process_end (int pid, const char *identity);
 /* Ends every process that has @variable set to @value, and all that those started. */
 void rk_process_end_marked (const char *variable, const char *value);
+/* The same, but only for children of @parent that were started after @since, which is in the
+ * microseconds of g_get_real_time(). */
+void rk_process_end_new_children (int parent, const char *variable, const char *value,
+                                  gint64 since);
+gboolean rk_process_has_marked_child (int parent, const char *variable, const char *value);

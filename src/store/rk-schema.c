@@ -23,7 +23,7 @@ const char *const rk_migrations[] = {
   "CREATE TABLE windows ("
   "  account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,"
   "  kind TEXT, model TEXT, used REAL, resets_at INTEGER, seen_at INTEGER, source TEXT,"
-  "  PRIMARY KEY (account, kind, model)) WITHOUT ROWID;"
+  "  full_since INTEGER, PRIMARY KEY (account, kind, model)) WITHOUT ROWID;"
 
   "CREATE TABLE rules ("
   "  id INTEGER PRIMARY KEY, account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,"
@@ -43,7 +43,7 @@ const char *const rk_migrations[] = {
   "  setback TEXT, setback_detail TEXT, setback_since INTEGER, retry_at INTEGER,"
   "  run TEXT, started_at INTEGER, attached INTEGER, stop TEXT, sent_offset INTEGER,"
   "  activity TEXT, denied TEXT, window_ends_at INTEGER, quota_used REAL, base_commit TEXT,"
-  "  files TEXT, commits TEXT, text TEXT, sent_text TEXT, reply TEXT);"
+  "  sent_at INTEGER, files TEXT, commits TEXT, text TEXT, sent_text TEXT, reply TEXT);"
   "CREATE INDEX jobs_by_end ON jobs (finished_at, position);"
 
   "CREATE TABLE log ("
@@ -86,6 +86,7 @@ static const RkColumn window_columns[] = {
   INNER (RkWindowRow, window.resets_at, resets_at, INT64, NULL),
   INNER (RkWindowRow, window.seen_at, seen_at, INT64, NULL),
   INNER (RkWindowRow, window.source, source, NAME, rk_source_names),
+  INNER (RkWindowRow, window.full_since, full_since, INT64, NULL),
 };
 
 static const RkColumn rule_columns[] = {
@@ -139,6 +140,7 @@ static const RkColumn job_columns[] = {
   COLUMN (RkJob, stop, REASON),
   COLUMN (RkJob, sent_text, TEXT),
   COLUMN (RkJob, sent_offset, INT64),
+  COLUMN (RkJob, sent_at, INT64),
   COLUMN (RkJob, base_commit, TEXT),
   COLUMN (RkJob, activity, TEXT),
   COLUMN (RkJob, reply, TEXT),

@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from support.agent import Tmux
 from support.claude import Terminal
 from support.world import REKINDLE, epoch, wait_for
 
@@ -87,7 +88,7 @@ def test_a_client_in_bypass_mode_is_closed_only_with_consent(world, claude):
     assert world.job(queued["job"]["id"])["state"] == "needs_you"
     assert terminal.status() == "idle"
 
-    shell = Terminal(claude, command=[REKINDLE, "add", "-m", "another message"])
+    shell = Tmux(world, [REKINDLE, "add", "-m", "another message"])
     shell.wait_for_text("[y/n]")
     shell.tmux("send-keys", "y", "Enter")
     shell.wait_for_text("EXITED")

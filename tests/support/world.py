@@ -111,7 +111,7 @@ class World:
         """Make all that Rekindle remembers this much older, as if that time had passed."""
         columns = {
             "accounts": "read_at look_began_at look_ended_at trouble_since",
-            "windows": "seen_at",
+            "windows": "seen_at full_since",
             "rules": "handled_until",
             "jobs": "created_at not_before told_at retry_at setback_since",
         }

@@ -65,11 +65,27 @@ test_the_latest_projects_are_watched (void)
   g_assert_false (g_strv_contains ((const char *const *) folders, oldest));
 }
 
+static void
+test_old_date_folders_are_watched (void)
+{
+  g_autoptr (RkAccount) account = make_account ("codex");
+  g_autofree char *locks = write_transcript (account, "thread-writer-locks/a.lock", 10);
+  g_autofree char *day = write_transcript (
+      account,
+      "sessions/2024/02/29/rollout-2024-02-29T10-00-00-01a2d75e-5912-78b2-8a46-589219f1a7ea.jsonl",
+      10);
+  g_autofree char *root = g_build_filename (account->folder, "sessions", NULL);
+  g_auto (GStrv) folders = rk_agent_of (account)->list_session_folders (account);
+
+  g_assert_cmpstrv (folders, ((const char *[]){ root, locks, day, NULL }));
+}
+
 int
 main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, G_TEST_OPTION_ISOLATE_DIRS, NULL);
   g_test_add_func ("/transcripts/missing-folders", test_missing_folders_are_watched_from_above);
   g_test_add_func ("/transcripts/latest-projects", test_the_latest_projects_are_watched);
+  g_test_add_func ("/transcripts/old-date-folders", test_old_date_folders_are_watched);
   return g_test_run ();
 }

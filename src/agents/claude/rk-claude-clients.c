@@ -160,8 +160,10 @@ rk_claude_find_client (const RkAccount *account, GPtrArray *clients, RkSession *
 }
 
 gboolean
-rk_claude_hand_over (const RkClient *client, const char *prompt, GError **error)
+rk_claude_hand_over (const RkProgram *program, const RkSession *session, const char *prompt,
+                     GError **error)
 {
+  const RkClient *client = &session->client;
   g_autoptr (GSocketAddress) address = g_unix_socket_address_new (client->inbox);
   g_autoptr (GSocketClient) connector = g_object_new (
       G_TYPE_SOCKET_CLIENT, "timeout", INBOX_TIMEOUT_SECONDS, "enable-proxy", FALSE, NULL);

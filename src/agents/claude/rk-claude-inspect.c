@@ -2,9 +2,6 @@
 
 #include "agents/rk-program.h"
 #include "core/rk-text.h"
-#include "platform/rk-child.h"
-
-#include <glib/gi18n.h>
 
 #define TIMEOUT_SECONDS 20
 
@@ -115,10 +112,7 @@ rk_claude_inspect (const RkProgram *program, const char *folder, gboolean with_q
 {
   g_autoptr (GStrvBuilder) call = rk_program_begin_call (program);
   g_auto (RkChildResult) result = { 0 };
-  g_autoptr (GError) error = NULL;
-  g_auto (GStrv) argv = NULL;
-  RkChild child = { .environment = program->environment,
-                    .folder = folder,
+  RkChild child = { .folder = folder,
                     .input = with_quota ? ASK_LOGIN ASK_USAGE : ASK_LOGIN,
                     .timeout_seconds = TIMEOUT_SECONDS,
                     .on_line = take_line,
@@ -127,14 +121,10 @@ rk_claude_inspect (const RkProgram *program, const char *folder, gboolean with_q
   g_strv_builder_add_many (call, "-p", "--input-format", "stream-json", "--output-format",
                            "stream-json", "--verbose", "--safe-mode", "--no-session-persistence",
                            NULL);
-  argv = g_strv_builder_end (call);
-  child.argv = (const char *const *) argv;
 
   rk_quota_init (&inspection->quota);
   inspection->look = with_quota ? RK_LOOK_FAILED : RK_LOOK_NONE;
-  if (!rk_child_run (&child, &result, &error))
-    inspection->detail = g_strdup (error->message);
-  else if (inspection->login == RK_LOGIN_UNKNOWN)
-    inspection->detail = result.errors->len > 0 ? rk_text_summary (result.errors->str, 200)
-                                                : g_strdup (_ ("Claude Code gave no answer"));
+  if (rk_program_run (program, call, child, &result, &inspection->detail)
+      && inspection->login == RK_LOGIN_UNKNOWN)
+    inspection->detail = rk_program_explain_silence (program, &result);
 }

@@ -48,7 +48,8 @@ void rk_claude_trace (const char *transcript, gint64 offset, const char *prompt,
 /* The registry's entries for processes that may be alive, as JsonObjects. */
 GPtrArray *rk_claude_list_clients (const RkAccount *account);
 void rk_claude_find_client (const RkAccount *account, GPtrArray *clients, RkSession *session);
-gboolean rk_claude_hand_over (const RkClient *client, const char *prompt, GError **error);
+gboolean rk_claude_hand_over (const RkProgram *program, const RkSession *session,
+                              const char *prompt, GError **error);
 
 /* rk-claude-inspect.c */
 
@@ -63,4 +64,3 @@ GStrv rk_claude_get_interactive_command (const RkProgram *program, const RkRun *
 /* rk-claude-stand-in.c */
 
 int rk_claude_stand_in (const char *const *arguments);
-gboolean rk_claude_stage_limit (const RkAccount *account, RkTime resets_at, GError **error);

@@ -3,8 +3,6 @@
 #include "agents/rk-limit-text.h"
 #include "core/rk-text.h"
 
-#define ACTIVITY_COLUMNS 120
-
 /* User records that start so are the echo of something that the model never answers. */
 static const char *const local_markers[] = { "<command-name>",  "<command-message>",
                                              "<local-command-", "<bash-input>",
@@ -68,19 +66,16 @@ classify_assistant (JsonObject *record)
   return RK_TURN_REPLY;
 }
 
-static char *
-describe_tool_call (JsonObject *call)
+static const char *
+find_subject (JsonObject *call)
 {
   static const char *const subjects[] = { "input.description", "input.command", "input.file_path",
                                           "input.pattern" };
-  const char *tool = rk_json_string (call, "name");
   const char *subject = NULL;
-  g_autofree char *text = NULL;
 
   for (gsize i = 0; subject == NULL && i < G_N_ELEMENTS (subjects); i++)
     subject = rk_json_string (call, subjects[i]);
-  text = g_strjoin (": ", tool != NULL ? tool : "", subject, NULL);
-  return rk_text_summary (text, ACTIVITY_COLUMNS);
+  return subject;
 }
 
 RkTurn
@@ -97,17 +92,10 @@ rk_claude_classify (JsonObject *record)
 char *
 rk_claude_get_text (JsonObject *record)
 {
-  JsonArray *blocks = rk_json_array (record, "message.content");
-  GString *text = g_string_new (rk_json_string (record, "message.content"));
+  const char *text = rk_json_string (record, "message.content");
 
-  for (guint i = 0; i < rk_json_length (blocks); i++)
-    {
-      const char *part = rk_json_string (rk_json_element (blocks, i), "text");
-
-      if (part != NULL)
-        g_string_append_printf (text, "%s%s", text->len > 0 ? "\n" : "", part);
-    }
-  return g_string_free (text, FALSE);
+  return text != NULL ? g_strdup (text)
+                      : rk_json_join_texts (rk_json_array (record, "message.content"));
 }
 
 RkLimit
@@ -189,20 +177,15 @@ rk_claude_take_answer (JsonObject *record, RkTurn turn, RkOutcome *outcome)
 
   if (turn == RK_TURN_ERROR)
     {
-      outcome->limit = rk_claude_get_limit (record);
-      outcome->ending = outcome->limit.kind != RK_LIMIT_NONE ? RK_ENDING_LIMIT : RK_ENDING_ERROR;
-      rk_text_set (&outcome->error, text);
+      rk_outcome_take_error (outcome, rk_claude_get_limit (record), text);
       return;
     }
 
-  outcome->replied = TRUE;
-  outcome->ending = turn == RK_TURN_REPLY ? RK_ENDING_FINISHED : RK_ENDING_CUT_OFF;
-  outcome->limit = (RkLimit){ 0 };
-  if (call != NULL || *text != '\0')
-    rk_text_take (&outcome->activity, call != NULL ? describe_tool_call (call)
-                                                   : rk_text_summary (text, ACTIVITY_COLUMNS));
-  if (*text != '\0')
-    rk_text_set (&outcome->reply, text);
+  rk_outcome_take_text (outcome, text);
+  if (call != NULL)
+    rk_outcome_take_call (outcome, rk_json_string (call, "name"), find_subject (call));
+  if (turn == RK_TURN_REPLY)
+    outcome->ending = RK_ENDING_FINISHED;
 }
 
 void

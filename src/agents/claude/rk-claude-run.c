@@ -2,11 +2,8 @@
 
 #include "agents/rk-program.h"
 #include "core/rk-text.h"
-#include "platform/rk-child.h"
 
 #include <glib/gi18n.h>
-
-#define ERROR_COLUMNS 500
 
 typedef struct
 {
@@ -18,21 +15,14 @@ typedef struct
   int n_background_tasks;
 } Stream;
 
-static void
-add_option (GStrvBuilder *call, const char *option, const char *value)
-{
-  if (value != NULL)
-    g_strv_builder_add_many (call, option, value, NULL);
-}
-
 /* A resumed session keeps neither its effort nor its mode, and settings beat its model. */
 static void
 add_session_options (GStrvBuilder *call, const RkRun *run)
 {
-  add_option (call, run->is_new ? "--session-id" : "--resume", run->session);
-  add_option (call, "--model", run->model);
-  add_option (call, "--effort", run->effort);
-  add_option (call, "--permission-mode", run->mode);
+  rk_call_add_option (call, run->known == NULL ? "--session-id" : "--resume", run->session);
+  rk_call_add_option (call, "--model", run->model);
+  rk_call_add_option (call, "--effort", run->effort);
+  rk_call_add_option (call, "--permission-mode", run->mode);
 }
 
 static void
@@ -89,13 +79,7 @@ take_result (RkOutcome *outcome, JsonObject *result)
            && outcome->replied)
     outcome->ending = RK_ENDING_FINISHED;
   else if (outcome->ending != RK_ENDING_LIMIT)
-    {
-      outcome->ending = RK_ENDING_ERROR;
-      rk_text_take (&outcome->error, rk_text_summary (rk_text_is_empty (text)
-                                                          ? _ ("The prompt did not reach the model")
-                                                          : text,
-                                                      ERROR_COLUMNS));
-    }
+    rk_outcome_take_error (outcome, (RkLimit){ 0 }, text);
 }
 
 static gboolean
@@ -143,10 +127,10 @@ pass_pulse (gpointer data)
   return run->on_pulse (run->data);
 }
 
-static GStrv
+static GStrvBuilder *
 compose_call (const RkProgram *program, const RkRun *run)
 {
-  g_autoptr (GStrvBuilder) call = rk_program_begin_call (program);
+  GStrvBuilder *call = rk_program_begin_call (program);
 
   g_strv_builder_add_many (call, "-p", "--output-format", "stream-json", "--verbose", NULL);
   if (run->session != NULL)
@@ -154,24 +138,22 @@ compose_call (const RkProgram *program, const RkRun *run)
   else
     g_strv_builder_add_many (call, "--model", "haiku", "--safe-mode", "--tools", "",
                              "--system-prompt", "Reply with ok.", "--no-session-persistence", NULL);
-  return g_strv_builder_end (call);
+  return call;
 }
 
 void
 rk_claude_run (const RkProgram *program, const RkRun *run, RkOutcome *outcome)
 {
-  g_auto (GStrv) argv = compose_call (program, run);
+  g_autoptr (GStrvBuilder) call = compose_call (program, run);
   g_auto (GStrv) environment = g_strdupv (program->environment);
   /* After a space, a slash is text and not a command. */
   g_autofree char *input = run->session == NULL
                                ? g_strdup ("ok")
                                : g_strconcat (*run->prompt == '/' ? " " : "", run->prompt, NULL);
   g_auto (RkChildResult) result = { 0 };
-  g_autoptr (GError) error = NULL;
   g_autoptr (GHashTable) changes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   Stream stream = { .run = run, .outcome = outcome, .changes = changes };
-  RkChild child = { .argv = (const char *const *) argv,
-                    .folder = run->folder,
+  RkChild child = { .folder = run->folder,
                     .input = input,
                     .timeout_seconds = run->timeout_seconds,
                     .on_line = take_line,
@@ -184,11 +166,8 @@ rk_claude_run (const RkProgram *program, const RkRun *run, RkOutcome *outcome)
   child.environment = environment;
 
   /* An upgrade may be replacing the program, so this is worth another try. */
-  if (!rk_child_run (&child, &result, &error))
-    {
-      outcome->error = g_strdup (error->message);
-      return;
-    }
+  if (!rk_program_run (program, call, child, &result, &outcome->error))
+    return;
 
   outcome->timed_out = result.timed_out;
   /* A result ends only a turn: sub-agents may work on after it. */
@@ -197,7 +176,7 @@ rk_claude_run (const RkProgram *program, const RkRun *run, RkOutcome *outcome)
     outcome->ending = RK_ENDING_CUT_OFF;
   if (outcome->ending == RK_ENDING_CUT_OFF && result.errors->len > 0)
     {
-      rk_text_take (&outcome->error, rk_text_summary (result.errors->str, ERROR_COLUMNS));
+      rk_text_take (&outcome->error, rk_text_summary (result.errors->str, RK_ERROR_COLUMNS));
       /* It refused the call itself, as for an unknown option, and would do so again. */
       if (!stream.has_begun && !result.was_killed && !result.timed_out)
         outcome->ending = RK_ENDING_ERROR;

@@ -1,10 +1,7 @@
 #include "agents/claude/rk-claude-private.h"
 
 #include "agents/rk-line-file.h"
-#include "core/rk-text.h"
-
-/* The program may shorten or decorate a long prompt, so only its start is compared. */
-#define COMPARED_LENGTH 200
+#include "agents/rk-transcripts.h"
 
 typedef struct
 {
@@ -131,19 +128,10 @@ take_line (const char *line, gsize length, gpointer data)
 void
 rk_claude_trace (const char *transcript, gint64 offset, const char *prompt, RkOutcome *outcome)
 {
-  gint64 modified_at;
-  g_autoptr (GFileInputStream) file =
-      rk_line_file_open (transcript, &outcome->length, &modified_at);
   g_autoptr (GHashTable) tools = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
   g_autoptr (GHashTable) changes = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
-  g_autofree char *wanted =
-      prompt != NULL
-          ? g_strchomp (g_strndup (prompt + strspn (prompt, " \t\n\r\f\v"), COMPARED_LENGTH))
-          : NULL;
+  g_autofree char *wanted = rk_transcripts_get_prompt_start (prompt);
   Trace trace = { .outcome = outcome, .wanted = wanted, .tools = tools, .changes = changes };
 
-  /* In a file that was cut short, the prompt may lie anywhere. */
-  if (file != NULL)
-    rk_line_file_read (file, offset <= outcome->length ? offset : 0, outcome->length, take_line,
-                       &trace);
+  outcome->length = rk_line_file_read_rest (transcript, offset, take_line, &trace);
 }

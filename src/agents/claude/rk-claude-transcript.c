@@ -1,13 +1,12 @@
 #include "agents/claude/rk-claude-private.h"
 
 #include "agents/rk-line-file.h"
-#include "core/rk-settings.h"
+#include "agents/rk-transcripts.h"
 #include "core/rk-text.h"
 
 /* The program repeats a session's title near the end, but old ones have it only near the start. */
 #define TAIL_WITH_TITLES 65536
 #define HEAD_WITH_TITLES 262144
-#define TITLE_COLUMNS 200
 #define LONGEST_PROJECT_NAME 200
 
 typedef enum
@@ -35,14 +34,6 @@ typedef struct
 static const char *const title_keys[] = { "customTitle", "aiTitle", "lastPrompt" };
 static const char *const title_marks[] = { "\"customTitle\"", "\"aiTitle\"", "\"lastPrompt\"" };
 
-/* These end up as arguments, so they must not look like options. */
-static void
-take_word (char **field, const char *word)
-{
-  if (*field == NULL && word != NULL && g_ascii_isalnum (*word))
-    *field = g_strdup (word);
-}
-
 static gboolean
 may_have_title (const Scan *scan, const char *line, gsize length)
 {
@@ -52,23 +43,12 @@ may_have_title (const Scan *scan, const char *line, gsize length)
   return FALSE;
 }
 
-/* Rekindle's own words would make a poor title. */
-static gboolean
-is_continue_prompt (const char *text)
-{
-  return strncmp (text, rk_settings_get (&(RkSettings){ 0 }, RK_SETTING_CONTINUE_PROMPT), 40) == 0;
-}
-
 static void
 take_titles (Scan *scan, JsonObject *record)
 {
   for (Title title = 0; title < FIRST_PROMPT; title++)
-    {
-      const char *text = rk_json_string (record, title_keys[title]);
-
-      if (scan->titles[title] == NULL && !rk_text_is_empty (text) && !is_continue_prompt (text))
-        scan->titles[title] = rk_text_summary (text, TITLE_COLUMNS);
-    }
+    if (scan->titles[title] == NULL)
+      scan->titles[title] = rk_transcripts_make_title (rk_json_string (record, title_keys[title]));
 }
 
 /* A record's folder follows the shell's cd. The session's own is the one that names the project. */
@@ -120,13 +100,13 @@ take_turn (Scan *scan, JsonObject *record, RkTurn turn)
   scan->is_past_wait |= turn != RK_TURN_ERROR;
 
   take_folder (scan, record);
-  take_word (&session->effort, rk_json_string (record, "effort"));
-  take_word (&session->effort, rk_json_string (record, "perTurnEffort"));
-  take_word (&session->mode, rk_json_string (record, "permissionMode"));
+  rk_transcripts_take_word (&session->effort, rk_json_string (record, "effort"));
+  rk_transcripts_take_word (&session->effort, rk_json_string (record, "perTurnEffort"));
+  rk_transcripts_take_word (&session->mode, rk_json_string (record, "permissionMode"));
   if (is_reply)
     {
-      take_word (&session->model, rk_json_string (record, "requestedModel"));
-      take_word (&session->model, rk_json_string (record, "message.model"));
+      rk_transcripts_take_word (&session->model, rk_json_string (record, "requestedModel"));
+      rk_transcripts_take_word (&session->model, rk_json_string (record, "message.model"));
     }
 }
 
@@ -168,9 +148,10 @@ scan_from_end (const char *line, gsize length, gpointer data)
   if (turn != RK_TURN_NONE)
     take_turn (scan, record, turn);
   else if (rk_json_is (record, "type", "permission-mode"))
-    take_word (&session->mode, rk_json_string (record, "permissionMode"));
+    rk_transcripts_take_word (&session->mode, rk_json_string (record, "permissionMode"));
   else if (rk_json_is (record, "attachment.type", "model") && !rk_json_flag (record, "isSidechain"))
-    take_word (&session->model, rk_json_string (record, "attachment.identity.modelId"));
+    rk_transcripts_take_word (&session->model,
+                              rk_json_string (record, "attachment.identity.modelId"));
   else
     {
       take_notice (scan, record);
@@ -202,7 +183,7 @@ scan_from_start (const char *line, gsize length, gpointer data)
       g_autofree char *text = rk_claude_get_text (record);
 
       scan->has_first_turn = TRUE;
-      scan->titles[FIRST_PROMPT] = rk_text_summary (text, TITLE_COLUMNS);
+      scan->titles[FIRST_PROMPT] = rk_transcripts_make_title (text);
       take_folder (scan, record);
     }
 
@@ -237,8 +218,7 @@ RkSession *
 rk_claude_read_transcript (const char *path)
 {
   g_autoptr (RkSession) session = g_new0 (RkSession, 1);
-  g_autoptr (GFileInputStream) file =
-      rk_line_file_open (path, &session->length, &session->modified_at);
+  g_autoptr (GInputStream) file = rk_line_file_open (path, &session->length, &session->modified_at);
   g_autofree char *parent = g_path_get_dirname (path);
   g_autofree char *project = g_path_get_basename (parent);
   Scan scan = { .session = session, .project = project };

@@ -1,6 +1,7 @@
 #include "agents/claude/rk-claude.h"
 
 #include "agents/claude/rk-claude-private.h"
+#include "agents/rk-program.h"
 #include "agents/rk-transcripts.h"
 #include "core/rk-text.h"
 
@@ -73,8 +74,7 @@ clean_environment (GStrv environment, const RkAccount *account)
         environment = g_environ_unsetenv (environment, BASE_URL);
       environment = g_environ_unsetenv (environment, *name);
     }
-  for (const char *const *name = misleading_variables; *name != NULL; name++)
-    environment = g_environ_unsetenv (environment, *name);
+  environment = rk_environment_drop (environment, misleading_variables);
   return token_is_for_another (account) ? g_environ_unsetenv (environment, TOKEN) : environment;
 }
 
@@ -84,19 +84,6 @@ get_service_url (char **environment)
   const char *url = g_environ_getenv (environment, BASE_URL);
 
   return rk_text_is_empty (url) ? "https://api.anthropic.com/" : url;
-}
-
-static const char *
-find_mode (const char *typed)
-{
-  g_autofree char *plain = rk_text_normalize (typed);
-  g_auto (GStrv) words = g_strsplit_set (plain, "-_ ", -1);
-  g_autofree char *joined = g_strjoinv ("", words);
-
-  for (const char *const *mode = modes; *mode != NULL; mode++)
-    if (g_ascii_strcasecmp (*mode, joined) == 0)
-      return *mode;
-  return g_str_equal (joined, "manual") ? "default" : NULL;
 }
 
 static void
@@ -185,16 +172,18 @@ const RkAgent rk_claude_agent = {
   .title = "Claude Code",
   .folder_variable = "CLAUDE_CONFIG_DIR",
   .home_folder = ".claude",
+  .folder_marks = (const char *const[]){ "projects", ".credentials.json", "settings.json", NULL },
   .token_variable = TOKEN,
   .login_arguments = "auth login",
   .install_command = "npm install -g @anthropic-ai/claude-code",
   .tested_version = "2.1.358",
   .modes = modes,
+  .mode_aliases = (const char *const[]){ "manual", "default", NULL },
+  .mode_setting = RK_SETTING_PERMISSION_MODE,
   .kept_variables = kept_variables,
 
   .clean_environment = clean_environment,
   .get_service_url = get_service_url,
-  .find_mode = find_mode,
   .list_sessions = list_sessions,
   .read_session = read_session,
   .list_session_folders = list_session_folders,
@@ -204,5 +193,4 @@ const RkAgent rk_claude_agent = {
   .hand_over = rk_claude_hand_over,
   .get_interactive_command = rk_claude_get_interactive_command,
   .stand_in = rk_claude_stand_in,
-  .stage_limit = rk_claude_stage_limit,
 };

@@ -23,6 +23,13 @@ enum
   STAT_START = 19,
 };
 
+typedef struct
+{
+  int parent;
+  int signal_number;
+} Tie;
+
+static const int asking_signals[] = { [RK_ASK_TERMINATE] = SIGTERM, [RK_ASK_INTERRUPT] = SIGINT };
 static const int ending_signals[] = { SIGTERM, SIGINT, SIGHUP };
 static volatile sig_atomic_t is_ending;
 
@@ -45,6 +52,14 @@ read_stat (int pid, guint field)
   if (fields == NULL || g_strv_length (fields) <= field || g_str_equal (fields[STAT_STATE], "Z"))
     return NULL;
   return g_strdup (fields[field]);
+}
+
+static gint64
+read_number (int pid, guint field)
+{
+  g_autofree char *text = read_stat (pid, field);
+
+  return text != NULL ? g_ascii_strtoll (text, NULL, 10) : -1;
 }
 
 static GArray *
@@ -105,7 +120,7 @@ update_family (GHashTable *family, const char *mark)
 
       if (parent != NULL && !g_hash_table_contains (family, GINT_TO_POINTER (pid))
           && (g_hash_table_contains (family, GINT_TO_POINTER (g_ascii_strtoll (parent, NULL, 10)))
-              || has_assignment (pid, mark, FALSE)))
+              || (mark != NULL && has_assignment (pid, mark, FALSE))))
         g_hash_table_insert (family, GINT_TO_POINTER (pid), rk_process_get_identity (pid));
     }
 }
@@ -137,11 +152,58 @@ leave_session (gpointer data)
 }
 
 static void
-end_with_parent (gpointer parent)
+end_with_parent (gpointer data)
 {
-  prctl (PR_SET_PDEATHSIG, SIGTERM);
-  if (getppid () != GPOINTER_TO_INT (parent))
+  const Tie *tie = data;
+
+  prctl (PR_SET_PDEATHSIG, tie->signal_number);
+  if (getppid () != tie->parent)
     _exit (EXIT_FAILURE);
+}
+
+static void
+end_family (GHashTable *family, const char *mark)
+{
+  gint64 start = g_get_monotonic_time ();
+
+  update_family (family, mark);
+  g_hash_table_foreach (family, signal_member, GINT_TO_POINTER (SIGTERM));
+  while (g_hash_table_size (family) > 0 && g_get_monotonic_time () - start < 2 * END_PATIENCE)
+    {
+      if (g_get_monotonic_time () - start > END_PATIENCE)
+        g_hash_table_foreach (family, signal_member, GINT_TO_POINTER (SIGKILL));
+      g_usleep (END_POLL);
+      update_family (family, mark);
+    }
+}
+
+static gint64
+to_ticks (gint64 real_time)
+{
+  struct timespec uptime;
+
+  clock_gettime (CLOCK_BOOTTIME, &uptime);
+  return (uptime.tv_sec * G_USEC_PER_SEC + uptime.tv_nsec / 1000 + real_time - g_get_real_time ())
+         * sysconf (_SC_CLK_TCK) / G_USEC_PER_SEC;
+}
+
+/* As a family. @since is in the clock ticks of STAT_START. */
+static GHashTable *
+find_marked_children (int parent, const char *variable, const char *value, gint64 since)
+{
+  GHashTable *children = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  g_autofree char *mark = g_strconcat (variable, "=", value, NULL);
+  g_autoptr (GArray) pids = list_processes ();
+
+  for (guint i = 0; i < pids->len; i++)
+    {
+      int pid = g_array_index (pids, int, i);
+
+      if (read_number (pid, STAT_PARENT) == parent && read_number (pid, STAT_START) >= since
+          && has_assignment (pid, mark, FALSE))
+        g_hash_table_insert (children, GINT_TO_POINTER (pid), rk_process_get_identity (pid));
+    }
+  return children;
 }
 
 void
@@ -221,16 +283,30 @@ rk_process_become (const char *const *argv, char **environment, const char *fold
 }
 
 void
-rk_process_tie_child (GSubprocessLauncher *launcher)
+rk_process_tie_child (GSubprocessLauncher *launcher, RkAsking asking)
 {
-  g_subprocess_launcher_set_child_setup (launcher, end_with_parent, GINT_TO_POINTER (getpid ()),
-                                         NULL);
+  Tie *tie = g_new (Tie, 1);
+
+  *tie = (Tie){ getpid (), asking_signals[asking] };
+  g_subprocess_launcher_set_child_setup (launcher, end_with_parent, tie, g_free);
 }
 
 void
-rk_process_ask_child_to_end (GSubprocess *child)
+rk_process_ask_child_to_end (GSubprocess *child, RkAsking asking)
 {
-  g_subprocess_send_signal (child, SIGTERM);
+  g_subprocess_send_signal (child, asking_signals[asking]);
+}
+
+GStrv
+rk_process_get_arguments (int pid)
+{
+  g_autoptr (GStrvBuilder) arguments = g_strv_builder_new ();
+  gsize length = 0;
+  g_autofree char *line = read_proc (pid, "cmdline", &length);
+
+  for (gsize at = 0; line != NULL && at < length; at += strlen (line + at) + 1)
+    g_strv_builder_add (arguments, line + at);
+  return g_strv_builder_end (arguments);
 }
 
 char *
@@ -291,15 +367,22 @@ rk_process_end_marked (const char *variable, const char *value)
 {
   g_autoptr (GHashTable) family = g_hash_table_new_full (NULL, NULL, NULL, g_free);
   g_autofree char *mark = g_strconcat (variable, "=", value, NULL);
-  gint64 start = g_get_monotonic_time ();
 
-  update_family (family, mark);
-  g_hash_table_foreach (family, signal_member, GINT_TO_POINTER (SIGTERM));
-  while (g_hash_table_size (family) > 0 && g_get_monotonic_time () - start < 2 * END_PATIENCE)
-    {
-      if (g_get_monotonic_time () - start > END_PATIENCE)
-        g_hash_table_foreach (family, signal_member, GINT_TO_POINTER (SIGKILL));
-      g_usleep (END_POLL);
-      update_family (family, mark);
-    }
+  end_family (family, mark);
+}
+
+void
+rk_process_end_new_children (int parent, const char *variable, const char *value, gint64 since)
+{
+  g_autoptr (GHashTable) family = find_marked_children (parent, variable, value, to_ticks (since));
+
+  end_family (family, NULL);
+}
+
+gboolean
+rk_process_has_marked_child (int parent, const char *variable, const char *value)
+{
+  g_autoptr (GHashTable) children = find_marked_children (parent, variable, value, 0);
+
+  return g_hash_table_size (children) > 0;
 }

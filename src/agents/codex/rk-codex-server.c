@@ -1,0 +1,61 @@
+#include "agents/codex/rk-codex-private.h"
+
+#include "config.h"
+
+#define TIMEOUT_SECONDS 20
+
+/* A thread's queue is among the parts that are called experimental. */
+#define GREETING                                                                                   \
+  "{\"id\":\"initialize\",\"method\":\"initialize\",\"params\":{\"clientInfo\":{\"name\":"         \
+  "\"rekindle\",\"version\":\"" RK_VERSION "\"},\"capabilities\":{\"experimentalApi\":true}}}\n"   \
+  "{\"method\":\"initialized\"}\n"
+
+typedef struct
+{
+  JsonObject *answers;
+  guint n_wanted;
+} Exchange;
+
+static gboolean
+take_line (const char *line, gsize length, gpointer data)
+{
+  Exchange *exchange = data;
+  g_autoptr (JsonObject) message = rk_json_parse (line, length, NULL);
+  const char *id = rk_json_string (message, "id");
+
+  /* The server's own notifications and requests have a method. */
+  if (id != NULL && rk_json_string (message, "method") == NULL)
+    json_object_set_object_member (exchange->answers, id, json_object_ref (message));
+  return json_object_get_size (exchange->answers) < exchange->n_wanted;
+}
+
+JsonObject *
+rk_codex_ask (const RkProgram *program, const char *folder, const char *config,
+              const RkCodexQuestion *questions)
+{
+  g_autoptr (GStrvBuilder) call = rk_program_begin_call (program);
+  g_autoptr (GString) input = g_string_new (GREETING);
+  g_auto (RkChildResult) result = { 0 };
+  g_autofree char *failure = NULL;
+  Exchange exchange = { .answers = json_object_new (), .n_wanted = 1 };
+  /* At the end of its input it exits without answering. */
+  RkChild child = { .folder = folder,
+                    .holds_input = TRUE,
+                    .timeout_seconds = TIMEOUT_SECONDS,
+                    .on_line = take_line,
+                    .data = &exchange };
+
+  for (; questions->method != NULL; questions++, exchange.n_wanted++)
+    g_string_append_printf (input, "{\"id\":\"%s\",\"method\":\"%s\",\"params\":%s}\n",
+                            questions->method, questions->method, questions->params);
+  child.input = input->str;
+  g_strv_builder_add (call, "app-server");
+  rk_call_add_option (call, "--config", config);
+
+  if (rk_program_run (program, call, child, &result, &failure)
+      && json_object_get_size (exchange.answers) < exchange.n_wanted)
+    failure = rk_program_explain_silence (program, &result);
+  if (failure != NULL)
+    json_object_set_string_member (exchange.answers, "failure", failure);
+  return exchange.answers;
+}
