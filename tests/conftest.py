@@ -51,5 +51,11 @@ def desktop(world):
 
 
 def pytest_collection_modifyitems(items):
-    """Start the tests that wait on real clocks first, so that the others run meanwhile."""
-    items.sort(key=lambda item: item.get_closest_marker("long") is None)
+    """Start the tests that wait on real clocks early, so that the others run meanwhile.
+
+    Each worker begins with its own slice of the first quarter, so they are spread over that.
+    """
+    long = [item for item in items if item.get_closest_marker("long")]
+    items[:] = [item for item in items if item not in long]
+    for number, item in enumerate(long):
+        items.insert(number * (len(items) + len(long)) // (4 * len(long)), item)

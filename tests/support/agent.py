@@ -175,6 +175,13 @@ class Tmux:
 
     def paste(self, text: str) -> None:
         """For a client that takes an Enter just after fast typing for part of the text."""
-        self.tmux("set-buffer", text, ";", "paste-buffer", "-p")
-        self.wait_for_text(text[-12:])
+        # It can also drop input while it winds up a turn.
+        for attempts_left in range(9, -1, -1):
+            self.tmux("send-keys", "C-u", ";", "set-buffer", text, ";", "paste-buffer", "-p")
+            try:
+                self.wait_for_text(text[-12:], timeout=6)
+                break
+            except AssertionError:
+                if not attempts_left:
+                    raise
         self.tmux("send-keys", "Enter")
