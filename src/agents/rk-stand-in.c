@@ -59,17 +59,6 @@ rk_stand_in_get_option (const char *const *arguments, const char *option)
   return index >= 0 ? arguments[index + 1] : NULL;
 }
 
-char *
-rk_stand_in_read_input (void)
-{
-  GString *input = g_string_new (NULL);
-  char block[4096];
-
-  for (gsize length; (length = fread (block, 1, sizeof block, stdin)) > 0;)
-    g_string_append_len (input, block, (gssize) length);
-  return g_string_free (input, FALSE);
-}
-
 gboolean
 rk_stand_in_append (const char *path, const char *text)
 {

@@ -20,6 +20,5 @@ RkStandInWindow rk_stand_in_get_window (const char *folder);
 RkStandInWindow rk_stand_in_make_request (const char *folder, gboolean is_ping);
 
 const char *rk_stand_in_get_option (const char *const *arguments, const char *option);
-char *rk_stand_in_read_input (void);
 /* Makes the file and its folder if need be. */
 gboolean rk_stand_in_append (const char *path, const char *text);

@@ -1,3 +1,4 @@
+#include "agents/rk-agent.h"
 #include "cli/rk-print.h"
 #include "cli/rk-reply.h"
 #include "core/rk-error.h"
@@ -133,7 +134,8 @@ show_rules (RkCli *cli, gboolean foretells, const RkRule *added, GError **error)
   show_skipped_days (cli, view->state);
   if (foretells && find_next_ping (view, foretold) != NULL)
     rk_reply_with_forecast (cli, view, find_next_ping (view, foretold));
-  if (foretold != NULL && foretold->minute % 10 != 0 && cli->json == NULL)
+  if (foretold != NULL && foretold->minute % 10 != 0 && cli->json == NULL
+      && rk_agent_of (rk_state_find_account (view->state, foretold->account))->rounds_windows)
     rk_print ("%s", _ ("Claude seems to round a window down to ten minutes, so the reset may come "
                        "a little earlier."));
   return TRUE;

@@ -91,7 +91,7 @@ print_account (const RkState *state, const RkAccount *account)
            && rk_quota_next_safe_reading (&account->quota, state->now,
                                           rk_state_ceiling (state, account, NULL))
                   != state->now)
-    rk_print ("  %s", _ ("Quota is not read just before a reset, since the agent would remember "
+    rk_print ("  %s", _ ("Quota is not read just before a reset, since the agent could remember "
                          "the answer past it."));
   if (account->quota.credits == RK_CREDITS_ON)
     {

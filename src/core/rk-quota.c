@@ -153,15 +153,20 @@ rk_quota_take_report (RkQuota *quota, const RkQuota *report, RkTime at)
 void
 rk_quota_take_records (RkQuota *quota, const RkQuota *records)
 {
+  /* A record that was taken in before must not bring back credits that a retry has waived. */
+  gboolean is_news = records->windows->len == 0;
+
   for (guint i = 0; i < records->windows->len; i++)
     {
       const RkWindow *window = &g_array_index (records->windows, RkWindow, i);
       const RkWindow *known = rk_quota_find (quota, window->kind, window->model);
 
-      if (window->seen_at > (known != NULL ? known->seen_at : quota->read_at))
-        put (quota, window);
+      if (window->seen_at <= (known != NULL ? known->seen_at : quota->read_at))
+        continue;
+      put (quota, window);
+      is_news = TRUE;
     }
-  if (records->credits == RK_CREDITS_ON)
+  if (is_news && records->credits == RK_CREDITS_ON)
     quota->credits = RK_CREDITS_ON;
 }
 

@@ -16,6 +16,8 @@ void rk_process_init (void);
 char *rk_process_get_program (void);
 char *rk_process_get_window_program (void);
 int rk_process_get_pid (void);
+/* All of standard input. */
+char *rk_process_read_input (void);
 /* From now on a request to end only makes rk_process_is_ending() true. */
 void rk_process_defer_ending (void);
 gboolean rk_process_is_ending (void);

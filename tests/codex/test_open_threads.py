@@ -19,6 +19,7 @@ def queued(codex, session):
 
 @pytest.mark.parametrize("route", ROUTES)
 def test_a_stopped_thread_goes_on_in_its_terminal_after_the_reset(world, codex, route):
+    world.env["CODEX_API_KEY"] = "invented-key"
     terminal = Terminal(codex, *ROUTES[route], "--model", codex.other_model)
     reset = codex.limit(12, reply="Back at work.")
     terminal.paste("stopped task")
@@ -35,7 +36,7 @@ def test_a_stopped_thread_goes_on_in_its_terminal_after_the_reset(world, codex, 
         done = world.wait_for_job(job, 90, state="done")
         assert (done["route"], done["reply"]) == (route, "Back at work.")
     first, second = codex.requests(stopped_at)
-    assert first["time"] > reset
+    assert (first["time"] > reset, first["auth"]) == (True, "oauth")
     assert first["last_user_text"].startswith(CONTINUE)
     assert (second["last_user_text"], second["model"]) == (
         "/clear is only a word",
@@ -163,3 +164,21 @@ def test_a_client_that_is_busy_or_has_a_command_running_is_never_closed(world, c
     world.run("tick")
     assert world.job(job)["reason_code"] == "client_open"
     assert world.processes("--no-daemon") and world.processes("sleep", "987")
+
+
+def test_a_sandbox_that_the_user_narrows_after_the_last_turn_is_kept(world, codex):
+    terminal = Terminal(codex, "--no-daemon")
+    terminal.paste("/permissions")
+    terminal.wait_for_text("4. Read Only")
+    terminal.tmux("send-keys", "4")
+    wait_for(
+        lambda: world.json("sessions")["sessions"][0]["permission_mode"] == "read-only",
+        describe=terminal.screen,
+    )
+    terminal.paste("/quit")
+    terminal.wait_for_text("EXITED")
+
+    world.queue("add", "-m", "the message")
+    world.run("tick")
+
+    assert [mode for _, mode in codex.turns(terminal.session)] == ["workspace-write", "read-only"]

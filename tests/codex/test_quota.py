@@ -4,6 +4,7 @@ import time
 
 import pytest
 
+from support.agent import call_tool
 from support.world import epoch, wait_for
 
 
@@ -154,6 +155,35 @@ def test_the_balance_is_unchanged_after_a_run_climbs_to_the_limit(world, codex, 
     assert "billed" not in world.log(job)
     assert not world.processes("gate")
     assert (codex.home / "config.toml").read_text() == config
+
+
+def test_a_sub_agent_is_held_at_the_ceiling_too(world, codex):
+    codex.mock(credits=50, used_5h=0.5, climb=0.05, steps=1000, window_end="+3600")
+    spawn = call_tool(
+        "collaboration.spawn_agent", task_name="helper", message="go on", fork_turns="none"
+    )
+    job = world.queue("add", "-m", spawn, "--session", "new")
+
+    world.run("tick")
+
+    assert world.job(job)["reason_code"] == "credits"
+    assert len({each["session"] for each in codex.requests()}) == 2
+    assert codex.mock()["credits"] == 50
+    assert [each["id"] for each in world.json("sessions")["sessions"]] == [
+        world.job(job)["session"]
+    ]
+
+
+def test_with_credits_on_record_and_no_readings_only_the_user_starts_a_run(world, codex):
+    codex.mock(credits=50, usage_status=500)
+    codex.say("task")
+    job = world.queue("add", "-m", "the message")
+    world.run("tick")
+    assert world.job(job)["reason_code"] == "unreadable"
+
+    world.run("retry", job)
+    world.run("tick")
+    assert world.job(job)["state"] == "done"
 
 
 def test_use_that_another_rollout_records_stops_a_run_too(world, codex):

@@ -146,7 +146,8 @@ def answer_item(prompt: str, s: Json, has_tools: bool) -> Json:
             "content": content,
         }
 
-    item = {"call_id": f"call_{uuid.uuid4().hex}", "name": call[0]}
+    namespace, _, name = call[0].rpartition(".")
+    item = {"call_id": f"call_{uuid.uuid4().hex}", "name": name, "namespace": namespace or None}
     if call[0] == "apply_patch":
         return item | {"type": "custom_tool_call", "input": call[1]["input"]}
     return item | {"type": "function_call", "arguments": json.dumps(call[1])}

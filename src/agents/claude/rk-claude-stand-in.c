@@ -5,6 +5,7 @@
 
 #include "agents/claude/rk-claude.h"
 #include "agents/rk-stand-in.h"
+#include "platform/rk-process.h"
 
 #include <stdio.h>
 
@@ -80,7 +81,7 @@ rk_claude_stand_in (const char *const *arguments)
 {
   gboolean is_home;
   g_autofree char *folder = rk_agent_get_default_folder (&rk_claude_agent, &is_home);
-  g_autofree char *input = rk_stand_in_read_input ();
+  g_autofree char *input = rk_process_read_input ();
 
   if (!g_strv_contains (arguments, "--input-format"))
     return answer_prompt (folder, arguments, input);

@@ -177,6 +177,7 @@ const RkAgent rk_claude_agent = {
   .login_arguments = "auth login",
   .install_command = "npm install -g @anthropic-ai/claude-code",
   .tested_version = "2.1.358",
+  .rounds_windows = TRUE,
   .modes = modes,
   .mode_aliases = (const char *const[]){ "manual", "default", NULL },
   .mode_setting = RK_SETTING_PERMISSION_MODE,

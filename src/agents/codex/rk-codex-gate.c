@@ -4,7 +4,6 @@
 #include "agents/codex/rk-codex-private.h"
 
 #include "agents/codex/rk-codex.h"
-#include "agents/rk-stand-in.h"
 
 #define HOLD_SECONDS 600
 
@@ -103,7 +102,7 @@ rk_codex_end_guard (const RkProgram *program, const RkRun *run, double balance)
 int
 rk_codex_gate (const char *const *arguments)
 {
-  g_autofree char *input = rk_stand_in_read_input ();
+  g_autofree char *input = rk_process_read_input ();
   g_autoptr (JsonObject) request = rk_json_parse (input, strlen (input), NULL);
   const char *path = rk_json_string (request, "transcript_path");
   gboolean is_root = rk_json_is (request, "thread_id", rk_json_string (request, "session_id"));

@@ -62,7 +62,7 @@ record_turn (const char *home, const char *const *arguments, const char *thread,
              RkStandInWindow window)
 {
   g_autofree char *path = rk_codex_find_rollout (home, thread);
-  g_autofree char *input = rk_stand_in_read_input ();
+  g_autofree char *input = rk_process_read_input ();
   g_autofree char *prompt = rk_json_quote (input);
   g_autofree char *folder = g_get_current_dir ();
   g_autofree char *cwd = rk_json_quote (folder);
