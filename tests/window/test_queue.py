@@ -42,7 +42,7 @@ def test_the_composer_says_when_and_queues_just_that(quiet, window):
 
     window.click("Queue")
     window.find(None, state="invalid")
-    window.type("Add tests, naïvely")
+    window.type("Add tests <first>")
     window.pick("When", "At a time")
     window.fill(like("Time, such as"), "half past never")
     window.click("Queue")
@@ -54,7 +54,7 @@ def test_the_composer_says_when_and_queues_just_that(quiet, window):
     window.key("ctrl+Return")
 
     (job,) = wait_for(lambda: quiet.json("list")["jobs"])
-    assert (job["text"], job["session"]) == ("Add tests, naïvely", session.id)
+    assert (job["text"], job["session"]) == ("Add tests <first>", session.id)
     assert 7 * HOUR < epoch(job["next_at"]) - time.time() < 10 * HOUR
     window.wait_until_gone("New Job")
 

@@ -229,8 +229,19 @@ def test_a_schedule_is_imported_and_exported(quiet, window):
         window.choose(item)
         window.find("Cancel", "button")
         window.wait(window.is_active)
-        window.key("ctrl+l" if path.exists() else "ctrl+a")
-        window.type(f"{path}\n")
+        if path.exists():
+            window.key("ctrl+l")
+        entry = window.find(None, "text box", state="focused")
+
+        def enter_path():
+            # The chooser completes what is typed, and now and then gets in the way.
+            if entry.text() == f"~/{path.name}":
+                return True
+            window.key("ctrl+a")
+            window.type(f"~/{path.name}")
+
+        window.wait(enter_path, path)
+        window.key("Return")
         window.wait_until_gone("Cancel", "button")
 
     choose_file("Import…", source)
