@@ -16,14 +16,15 @@ clear_item (gpointer data)
   g_free (item->job);
   g_free (item->title);
   g_free (item->owner);
-  g_free (item->note);
+  g_free (item->turns[0].note);
+  g_free (item->turns[1].note);
 }
 
 static void
-take_step (RkWeekItem *item, const RkState *state, const RkStep *step)
+take_step (RkWeekTurn *turn, const RkState *state, const RkStep *step)
 {
-  item->note = rk_format_step_reason (state, step);
-  item->is_doubtful = step->has_conflict || step->reason == RK_REASON_WEEK_AHEAD;
+  turn->note = rk_format_step_reason (state, step);
+  turn->is_doubtful = step->has_conflict || step->reason == RK_REASON_WEEK_AHEAD;
 }
 
 static const RkStep *
@@ -40,6 +41,27 @@ find_ping (const RkPlan *plan, const RkRule *rule, RkTime ping)
   return NULL;
 }
 
+/* Returns the time of the reset. */
+static RkTime
+fill_turn (RkWeekTurn *turn, const RkState *state, const RkPlan *plan, const RkRule *rule,
+           const GDate *first_day, int column)
+{
+  const RkStep *step;
+  RkTime reset;
+
+  turn->date = *first_day;
+  g_date_add_days (&turn->date, column);
+  reset = rk_time_from_wall (&turn->date, rule->minute * 60, state->zone, 0);
+  turn->is_past = reset <= state->now;
+  turn->is_off =
+      rk_state_skips (state, &turn->date)
+      || (state->paused_until > state->now && rk_ping_for_reset (reset) <= state->paused_until);
+  step = find_ping (plan, rule, rk_ping_for_reset (reset));
+  if (step != NULL)
+    take_step (turn, state, step);
+  return reset;
+}
+
 static void
 add_rule_day (GArray *items, const RkState *state, const RkPlan *plan, const RkRule *rule,
               const GDate *first_day, int column)
@@ -47,28 +69,12 @@ add_rule_day (GArray *items, const RkState *state, const RkPlan *plan, const RkR
   RkWeekItem item = { .kind = RK_JOB_PREHEAT,
                       .account = g_strdup (rule->account),
                       .title = g_strdup (rk_job_kind_label (RK_JOB_PREHEAT)),
-                      .end = column * RK_DAY_MINUTES + rule->minute,
-                      .date = *first_day };
-  const RkStep *step;
-  RkTime reset;
+                      .end = column * RK_DAY_MINUTES + rule->minute };
+  RkTime reset = fill_turn (&item.turns[0], state, plan, rule, first_day, column);
 
-  g_date_add_days (&item.date, column);
-  reset = rk_time_from_wall (&item.date, rule->minute * 60, state->zone, 0);
   item.start = rk_week_to_minute (first_day, reset - RK_WINDOW_LENGTH, state->zone);
-  /* Its piece at the week's end is the ping for the week after, which may be still to come. */
-  if (item.start < 0 && reset <= state->now)
-    {
-      g_date_add_days (&item.date, 7);
-      reset = rk_time_from_wall (&item.date, rule->minute * 60, state->zone, 0);
-    }
-
-  item.is_past = reset <= state->now;
-  item.is_off =
-      rk_state_skips (state, &item.date)
-      || (state->paused_until > state->now && rk_ping_for_reset (reset) <= state->paused_until);
-  step = find_ping (plan, rule, rk_ping_for_reset (reset));
-  if (step != NULL)
-    take_step (&item, state, step);
+  if (item.start < 0)
+    fill_turn (&item.turns[1], state, plan, rule, first_day, column + 7);
   g_array_append_val (items, item);
 }
 
@@ -86,7 +92,7 @@ add_job (GArray *items, const RkState *state, const RkStep *step, const GDate *f
   item.account = g_strdup (step->account->name);
   item.job = g_strdup (step->job->id);
   item.title = rk_job_summary (step->job, TITLE_COLUMNS);
-  take_step (&item, state, step);
+  take_step (&item.turns[0], state, step);
   g_array_append_val (items, item);
 }
 
@@ -179,6 +185,7 @@ rk_week_cut (const GArray *items)
 
           length = MIN (item->end - from, RK_DAY_MINUTES - piece.top);
           piece.bottom = piece.top + length;
+          piece.turn = from < 0;
           piece.has_start = from == item->start;
           piece.has_end = from + length == item->end;
           if (item->job == NULL || wrapped == from)

@@ -10,6 +10,16 @@
 #define RK_WINDOW_MINUTES ((int) (RK_WINDOW_LENGTH / RK_MINUTE))
 #define RK_STEP_MINUTES 10
 
+/* How an item stands on one date. */
+typedef struct
+{
+  GDate date; /* of a rule's reset */
+  char *note; /* what the plan says of it, or NULL */
+  gboolean is_off;
+  gboolean is_past;
+  gboolean is_doubtful;
+} RkWeekTurn;
+
 /* One day of a rule, or one job. */
 typedef struct
 {
@@ -18,19 +28,16 @@ typedef struct
   char *job; /* NULL for a rule, which comes round again: what leaves the week re-enters it. */
   char *title;
   char *owner; /* the account's title, for whoever shows it to fill in */
-  char *note;  /* what the plan says of it, or NULL */
   int start;
   int end;
-  GDate date; /* of a rule's reset */
-  gboolean is_off;
-  gboolean is_past;
-  gboolean is_doubtful;
+  RkWeekTurn turns[2]; /* The second is next week's, if that begins in this one. */
 } RkWeekItem;
 
 /* The part of an item that lies in one column. */
 typedef struct
 {
   guint item;
+  int turn;
   int column;
   int top; /* in minutes from that column's midnight */
   int bottom;

@@ -10,24 +10,27 @@
 
 /* Of an edit, only what differs from @job: some terms cannot be given at all once it has begun. */
 static RkTerms
-get_terms (const RkDraft *draft, const RkJob *job)
+get_terms (const RkState *state, const RkDraft *draft, const RkJob *job)
 {
+  const char *text = draft->text == NULL && draft->kind == RK_JOB_RESUME
+                         ? rk_settings_get (&state->settings, RK_SETTING_CONTINUE_PROMPT)
+                         : draft->text;
   const char *fallback = draft->fallback_model != NULL ? draft->fallback_model : "";
   RkTerms terms = { .at = draft->at };
 
   if (draft->kind == RK_JOB_PREHEAT)
     return terms;
   terms.legs = draft->legs;
-  if (job != NULL && job->state == RK_JOB_RUNNING)
+  if (draft->job_state == RK_JOB_RUNNING)
     return (RkTerms){ .legs = draft->legs };
 
-  terms.on_reset = draft->at == 0 && !draft->next_window;
+  terms.on_reset = !draft->keeps_time && draft->at == 0 && !draft->next_window;
   terms.next_window = draft->next_window;
   terms.watch = draft->watch;
   terms.mode = draft->mode;
   terms.own_mode = draft->mode == NULL;
-  if (job == NULL || g_strcmp0 (job->text, draft->text) != 0)
-    terms.text = draft->text;
+  if (job == NULL || g_strcmp0 (job->text, text) != 0)
+    terms.text = text;
   if (job == NULL || job->allow_paid != draft->allow_paid)
     terms.paid = draft->allow_paid ? RK_PAID_ALLOW : RK_PAID_FORBID;
   if (job == NULL || job->stop_at_model_limit != draft->stop_at_model_limit
@@ -47,8 +50,13 @@ find_subject (const RkState *state, const RkDraft *draft, RkSession **session, G
 
   if (draft->session != NULL)
     *session = rk_sessions_find (state, &choice, draft->session, error);
-  return draft->session != NULL ? *session != NULL
-                                : rk_accounts_choose (state, &choice, error) != NULL;
+  if (draft->session == NULL)
+    return rk_accounts_choose (state, &choice, error) != NULL;
+  /* Queuing would give that job the draft's terms, which may be wider than its own. */
+  if (*session != NULL && draft->kind == RK_JOB_RESUME
+      && rk_state_find_resume (state, draft->session) != NULL)
+    return rk_fail (error, _ ("That session has a resume already. Edit it in the queue."));
+  return *session != NULL;
 }
 
 /* Puts the job into @state alone. */
@@ -61,9 +69,8 @@ imagine (RkEngine *engine, RkState *state, const RkDraft *draft, GError **error)
 
   if (job == NULL && !find_subject (state, draft, &session, error))
     return NULL;
-  if (job == NULL && draft->kind == RK_JOB_RESUME && session != NULL)
-    job = rk_state_find_resume (state, session->id);
-  terms = get_terms (draft, job);
+
+  terms = get_terms (state, draft, job);
   if (job == NULL)
     {
       job = rk_queue_new_job (state, draft->kind, draft->account, session, draft->folder);
@@ -93,26 +100,38 @@ rk_draft_free (RkDraft *draft)
   g_free (draft);
 }
 
+static char *
+submit_edit (RkEngine *engine, const RkState *state, const RkDraft *draft, GError **error)
+{
+  g_autoptr (RkJob) job = rk_store_find_job (engine->store, draft->job, error);
+  gboolean had_ended = draft->job_state >= RK_JOB_DONE;
+  RkTerms terms = get_terms (state, draft, job);
+
+  if (job == NULL)
+    return NULL;
+  if (job->state == RK_JOB_RUNNING && draft->job_state != RK_JOB_RUNNING)
+    rk_fail (error, _ ("The job has started meanwhile, so it was not changed."));
+  else if (!had_ended && !rk_job_is_active (job))
+    rk_fail (error, _ ("The job has ended meanwhile, so it was not changed."));
+  else if (rk_queue_edit (engine, job->id, &terms, error)
+           && (rk_job_is_active (job) || rk_queue_retry (engine, job->id, error)))
+    return g_strdup (job->id);
+  return NULL;
+}
+
 char *
 rk_draft_submit (RkEngine *engine, const RkDraft *draft, GError **error)
 {
   g_autoptr (RkState) state = rk_engine_load (engine, error);
   g_autoptr (RkSession) session = NULL;
-  g_autoptr (RkJob) job = NULL;
-  RkTerms terms = get_terms (draft, NULL);
+  RkTerms terms;
 
   if (state == NULL)
     return NULL;
   if (draft->job != NULL)
-    {
-      job = rk_store_find_job (engine->store, draft->job, error);
-      terms = get_terms (draft, job);
-      return job != NULL && rk_queue_edit (engine, job->id, &terms, error)
-                     && (rk_job_is_active (job) || rk_queue_retry (engine, job->id, error))
-                 ? g_strdup (job->id)
-                 : NULL;
-    }
+    return submit_edit (engine, state, draft, error);
 
+  terms = get_terms (state, draft, NULL);
   if (!find_subject (state, draft, &session, error))
     return NULL;
   if (draft->kind == RK_JOB_PREHEAT)

@@ -6,13 +6,15 @@
 /* A job that is being written or edited, with all of its terms. */
 typedef struct
 {
-  char *job; /* the one that it edits, or NULL */
+  char *job;            /* the one that it edits, or NULL */
+  RkJobState job_state; /* which that had when the draft was begun */
   RkJobKind kind;
   char *account;
   char *session; /* NULL for a new one in the folder */
   char *folder;
 
-  char *text; /* NULL keeps the job's, or takes the usual prompt of a resume */
+  char *text;          /* NULL for the usual prompt of a resume */
+  gboolean keeps_time; /* of the job */
   RkTime at;
   gboolean next_window;
   gboolean watch;

@@ -424,3 +424,21 @@ rk_queue_retry (RkEngine *engine, const char *id, GError **error)
          && retry (engine, id, error) && rk_queue_prepare_account (engine, job->account, error)
          && rk_dispatch_sync (engine, error);
 }
+
+gboolean
+rk_queue_restore (RkEngine *engine, const char *id, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  g_autoptr (RkJob) job = state != NULL ? rk_store_find_job (engine->store, id, error) : NULL;
+
+  if (job == NULL)
+    return FALSE;
+  if (job->reason != RK_REASON_CANCELLED
+      || (rk_job_continues (job) && rk_state_find_resume (state, job->session) != NULL))
+    return rk_fail (error, _ ("That job has been queued again already."));
+  rk_job_set_reason (job, RK_REASON_NONE, NULL, state->now);
+  rk_store_save_job (engine->store, job);
+  rk_engine_log (engine, job, RK_REASON_QUEUED, NULL, 0);
+  return rk_store_commit (transaction, error) && rk_dispatch_sync (engine, error);
+}

@@ -62,3 +62,5 @@ gboolean rk_queue_edit (RkEngine *engine, const char *id, const RkTerms *terms, 
 gboolean rk_queue_move (RkEngine *engine, const char *id, int place, GError **error);
 /* Queues an ended job again, or makes a waiting one go as soon as there is quota. */
 gboolean rk_queue_retry (RkEngine *engine, const char *id, GError **error);
+/* Takes back a cancel: the job waits again exactly as it did. */
+gboolean rk_queue_restore (RkEngine *engine, const char *id, GError **error);

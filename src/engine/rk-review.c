@@ -1,9 +1,12 @@
 #include "engine/rk-review.h"
 
 #include "agents/rk-agent.h"
+#include "core/rk-error.h"
 #include "core/rk-text.h"
 #include "engine/rk-settle.h"
 #include "platform/rk-process.h"
+
+#include <glib/gi18n.h>
 
 #define AUTO_CONTINUE_PATIENCE (3 * RK_MINUTE)
 
@@ -28,13 +31,13 @@ needs_own_run (const RkState *state, const RkAccount *account, const RkJob *job,
 }
 
 static gboolean
-is_reserved (RkEngine *engine, const RkSession *session, RkTime now)
+is_reserved (RkEngine *engine, const char *session, RkTime now)
 {
   g_autofree char *note = rk_store_get_note (engine->store, RESERVATION_NOTE);
   g_auto (GStrv) fields = g_strsplit (note != NULL ? note : "", " ", -1);
   g_autofree char *identity = NULL;
 
-  if (g_strv_length (fields) != 4 || !g_str_equal (fields[0], session->id)
+  if (g_strv_length (fields) != 4 || !g_str_equal (fields[0], session)
       || now - g_ascii_strtoll (fields[1], NULL, 10) > RESERVATION_LIFETIME)
     return FALSE;
   identity = rk_process_get_identity ((int) g_ascii_strtoll (fields[2], NULL, 10));
@@ -148,7 +151,7 @@ review (RkEngine *engine, RkState *state, RkJob *job, const RkSession *session)
           rk_route_choose (&session->client, needs_own_run (state, account, job, &session->client),
                            rk_settings_get (&state->settings, RK_SETTING_CLOSE_IDLE_CLIENT));
       job->obstacle = (!rk_session_is_open (session) || job->route == RK_ROUTE_CLOSE)
-                              && is_reserved (engine, session, state->now)
+                              && is_reserved (engine, session->id, state->now)
                           ? RK_REASON_CLIENT_BUSY
                           : find_obstacle (state, job, session);
     }
@@ -191,6 +194,8 @@ rk_review_reserve_session (RkEngine *engine, const char *session, GError **error
   g_autofree char *note = g_strdup_printf ("%s %" G_GINT64_FORMAT " %d %s", session, rk_time_now (),
                                            rk_process_get_pid (), identity);
 
+  if (is_reserved (engine, session, rk_time_now ()))
+    return rk_fail (error, _ ("That session has just been taken over in another terminal."));
   rk_store_save_note (engine->store, RESERVATION_NOTE, note);
   return rk_store_commit (transaction, error);
 }

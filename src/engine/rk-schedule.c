@@ -66,27 +66,26 @@ save_change (RkEngine *engine, const RkChange *change, GError **error)
   return rk_store_commit (transaction, error);
 }
 
-/* Moving a rule needs no new look, which would slow down a run of small edits. */
-static gboolean
-prepare (RkEngine *engine, const RkChange *change, GError **error)
+gboolean
+rk_schedule_save (RkEngine *engine, const RkChange *change, GError **error)
 {
-  const RkRule *added = change->added->len > 0 ? change->added->pdata[0] : NULL;
-  const RkRule *removed = change->removed->len > 0 ? change->removed->pdata[0] : NULL;
-  gboolean is_move =
-      added != NULL && removed != NULL && g_str_equal (added->account, removed->account);
+  gboolean brings_work =
+      change->added->len > 0
+      || (change->paused_until != RK_PAUSE_AS_IS && change->paused_until != RK_NEVER);
 
-  if (added != NULL && !is_move)
-    return rk_queue_prepare_account (engine, added->account, error);
-  if (is_move || (change->paused_until != RK_PAUSE_AS_IS && change->paused_until != RK_NEVER))
-    return rk_alarm_choose_scheduler (engine, error);
-  return TRUE;
+  return save_change (engine, change, error)
+         && (!brings_work || rk_alarm_choose_scheduler (engine, error))
+         && rk_dispatch_sync (engine, error);
 }
 
 gboolean
 rk_schedule_change (RkEngine *engine, const RkChange *change, GError **error)
 {
-  return save_change (engine, change, error) && prepare (engine, change, error)
-         && rk_dispatch_sync (engine, error);
+  const char *account =
+      change->added->len > 0 ? ((RkRule *) change->added->pdata[0])->account : NULL;
+
+  return (account == NULL || rk_queue_prepare_account (engine, account, error))
+         && rk_schedule_save (engine, change, error);
 }
 
 gboolean

@@ -13,6 +13,8 @@ typedef struct
 } RkScheduleFile;
 
 /* Stores the change, and lets the alarm follow. */
+gboolean rk_schedule_save (RkEngine *engine, const RkChange *change, GError **error);
+/* The same, after rk_queue_prepare_account() for the account that gains rules. */
 gboolean rk_schedule_change (RkEngine *engine, const RkChange *change, GError **error);
 
 /* The time of a reset as people type it, in minutes from midnight. */

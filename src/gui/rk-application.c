@@ -66,8 +66,10 @@ static void
 forward_cb (GSimpleAction *action, GVariant *target, gpointer self)
 {
   g_autofree char *name = g_strconcat ("win.", g_action_get_name (G_ACTION (action)), NULL);
+  GtkWidget *window = present_window (self);
 
-  gtk_widget_activate_action_variant (present_window (self), name, target);
+  gtk_widget_activate_action (window, "win.end-rehearsal", NULL);
+  gtk_widget_activate_action_variant (window, name, target);
 }
 
 static void

@@ -2,6 +2,7 @@
 
 #include "core/rk-format.h"
 #include "core/rk-text.h"
+#include "gui/rk-compat.h"
 #include "gui/rk-draft-bar.h"
 #include "gui/rk-job-view.h"
 #include "gui/rk-session-picker.h"
@@ -9,6 +10,8 @@
 #include "gui/rk-widgets.h"
 
 #include <glib/gi18n.h>
+
+#define SAVE_DELAY_MS 2000
 
 struct _RkComposer
 {
@@ -30,7 +33,7 @@ struct _RkComposer
   GStrv accounts;
   RkDraft *target; /* only what it is about */
   gboolean can_resume;
-  gboolean keeps_draft;
+  guint save_source;
 };
 
 G_DEFINE_FINAL_TYPE (RkComposer, rk_composer, RK_TYPE_DIALOG)
@@ -65,6 +68,7 @@ read_draft (RkComposer *self, gboolean is_final)
   g_autoptr (RkDraft) draft = g_new0 (RkDraft, 1);
 
   draft->job = g_strdup (self->target->job);
+  draft->job_state = self->target->job_state;
   draft->kind = is_resume (self) ? RK_JOB_RESUME : RK_JOB_MESSAGE;
   draft->watch = is_resume (self) && self->target->watch;
   draft->account = g_strdup (self->target->account);
@@ -85,8 +89,20 @@ changed_cb (RkComposer *self)
 }
 
 static void
+save_draft (gpointer data)
+{
+  RkComposer *self = data;
+  g_autofree char *text = get_text (self);
+
+  g_clear_handle_id (&self->save_source, g_source_remove);
+  rk_model_set_memo (rk_dialog_get_model (self), RK_MEMO_DRAFT, *text != '\0' ? text : NULL);
+}
+
+static void
 text_changed_cb (RkComposer *self, GtkTextBuffer *buffer)
 {
+  if (self->target != NULL && self->target->job == NULL && self->save_source == 0)
+    self->save_source = g_timeout_add_once (SAVE_DELAY_MS, save_draft, self);
   gtk_widget_set_visible (GTK_WIDGET (self->placeholder),
                           gtk_text_buffer_get_char_count (buffer) == 0);
   rk_widget_flag (self->text_frame, self->text_problem, NULL);
@@ -108,15 +124,11 @@ submit_cb (GtkWidget *widget, const char *action, GVariant *target)
     }
   else if (draft != NULL)
     {
+      if (self->save_source != 0)
+        save_draft (self);
       draft->text = g_steal_pointer (&prompt);
       rk_draft_bar_submit (self->bar, g_steal_pointer (&draft));
     }
-}
-
-static void
-queued_cb (RkComposer *self)
-{
-  gtk_text_buffer_set_text (gtk_text_view_get_buffer (self->text), "", 0);
 }
 
 static void
@@ -173,6 +185,8 @@ offer_resume (RkComposer *self, const RkSession *session)
       || (session != NULL
           && (rk_session_is_open (session) || rk_session_is_working (session, rk_time_now ())));
   self->target->watch = !is_stopped;
+  self->can_resume =
+      self->can_resume && rk_state_find_resume (get_state (self), session->id) == NULL;
   adw_combo_row_set_model (self->purpose, G_LIST_MODEL (purposes));
   adw_combo_row_set_selected (self->purpose, is_stopped ? 0 : 1);
   gtk_widget_set_visible (GTK_WIDGET (self->purpose), self->can_resume);
@@ -213,7 +227,6 @@ begin_new (RkComposer *self)
   g_autoptr (GListModel) titles = rk_accounts_list_titles (get_state (self));
   g_autoptr (RkJob) defaults = rk_job_new (RK_JOB_MESSAGE, NULL, 0);
 
-  self->keeps_draft = TRUE;
   rk_queue_apply_defaults (get_state (self), defaults);
   rk_terms_form_fill (self->terms, get_state (self), defaults);
   adw_combo_row_set_model (self->account, titles);
@@ -230,6 +243,8 @@ begin_edit (RkComposer *self, const RkJob *job)
   rk_terms_form_fill (self->terms, get_state (self), job);
   self->target = g_new0 (RkDraft, 1);
   self->target->job = g_strdup (job->id);
+  self->target->job_state = job->state;
+  self->target->text = g_strdup (job->text);
   self->target->kind = job->kind;
   self->target->account = g_strdup (job->account);
   self->target->session = g_strdup (job->transcript != NULL ? job->session : NULL);
@@ -248,13 +263,35 @@ begin_edit (RkComposer *self, const RkJob *job)
 }
 
 static void
+discard_cb (GtkWidget *widget, const char *action, GVariant *target)
+{
+  gtk_window_destroy (GTK_WINDOW (widget));
+}
+
+/* A new text is kept as the draft, but the new text of a job has nowhere to go. */
+static gboolean
+rk_composer_close_request (GtkWindow *window)
+{
+  RkComposer *self = RK_COMPOSER (window);
+  g_autofree char *text = get_text (self);
+
+  if (self->target == NULL || self->target->job == NULL
+      || g_strcmp0 (text, self->target->text) == 0)
+    return GTK_WINDOW_CLASS (rk_composer_parent_class)->close_request (window);
+  rk_compat_ask (
+      GTK_WIDGET (self), _ ("Discard the New Text?"), _ ("The job keeps the text that it had."),
+      (RkAnswer[]){
+          { _ ("_Keep Editing") }, { _ ("_Discard"), "composer.discard", NULL, TRUE }, { 0 } });
+  return TRUE;
+}
+
+static void
 rk_composer_unrealize (GtkWidget *widget)
 {
   RkComposer *self = RK_COMPOSER (widget);
-  g_autofree char *text = get_text (self);
 
-  if (self->keeps_draft)
-    rk_model_set_memo (rk_dialog_get_model (self), RK_MEMO_DRAFT, *text != '\0' ? text : NULL);
+  if (self->save_source != 0)
+    save_draft (self);
   g_clear_pointer (&self->target, rk_draft_free);
   GTK_WIDGET_CLASS (rk_composer_parent_class)->unrealize (widget);
 }
@@ -272,7 +309,9 @@ rk_composer_class_init (RkComposerClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = rk_composer_finalize;
+  GTK_WINDOW_CLASS (klass)->close_request = rk_composer_close_request;
   widget_class->unrealize = rk_composer_unrealize;
+  gtk_widget_class_install_action (widget_class, "composer.discard", NULL, discard_cb);
   gtk_widget_class_install_action (widget_class, "composer.submit", NULL, submit_cb);
   gtk_widget_class_install_action (widget_class, "composer.pick-again", NULL, pick_again_cb);
 
@@ -297,7 +336,6 @@ rk_composer_class_init (RkComposerClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, account_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, text_changed_cb);
-  gtk_widget_class_bind_template_callback (widget_class, queued_cb);
 }
 
 static void

@@ -27,19 +27,21 @@ typedef struct
 {
   RkDraft *draft;
   guint serial;
+  RkModel *model;
   RkForecast *forecast;
   char *job;
 } Request;
 
 G_DEFINE_FINAL_TYPE (RkDraftBar, rk_draft_bar, GTK_TYPE_BOX)
 
-static guint queued_signal;
-
 static void
 free_request (gpointer data)
 {
   Request *request = data;
 
+  /* Here, since the dialog may be gone by now. */
+  if (request->job != NULL && request->draft->job == NULL && request->draft->kind != RK_JOB_PREHEAT)
+    rk_model_set_memo (request->model, RK_MEMO_DRAFT, NULL);
   rk_draft_free (request->draft);
   g_clear_pointer (&request->forecast, rk_forecast_free);
   g_free (request->job);
@@ -49,10 +51,10 @@ free_request (gpointer data)
 static void
 run (RkDraftBar *self, const RkOperation *operation, RkDraft *draft)
 {
-  Request request = { draft, self->serial };
+  RkModel *model = rk_dialog_get_model (gtk_widget_get_root (GTK_WIDGET (self)));
+  Request request = { draft, self->serial, model };
 
-  rk_model_run (rk_dialog_get_model (gtk_widget_get_root (GTK_WIDGET (self))), operation, self,
-                g_memdup2 (&request, sizeof request));
+  rk_model_run (model, operation, self, g_memdup2 (&request, sizeof request));
 }
 
 /* With no @tone, it shows that it is busy. */
@@ -139,8 +141,7 @@ submit_done (gpointer owner, gpointer data, const GError *error)
       return;
     }
   rk_job_actions_tell_queued (rk_dialog_get_window (dialog), ((Request *) data)->job);
-  g_signal_emit (self, queued_signal, 0);
-  gtk_window_close (GTK_WINDOW (dialog));
+  gtk_window_destroy (GTK_WINDOW (dialog));
 }
 
 /* It would seem cancelled, and yet be queued. */
@@ -163,8 +164,6 @@ rk_draft_bar_class_init (RkDraftBarClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   widget_class->unroot = rk_draft_bar_unroot;
-  queued_signal = g_signal_new ("queued", RK_TYPE_DRAFT_BAR, G_SIGNAL_RUN_LAST, 0, NULL, NULL, NULL,
-                                G_TYPE_NONE, 0);
   gtk_widget_class_set_template_from_resource (widget_class, RK_RESOURCE ("draft-bar.ui"));
   gtk_widget_class_bind_template_child (widget_class, RkDraftBar, icon);
   gtk_widget_class_bind_template_child (widget_class, RkDraftBar, spinner);

@@ -9,5 +9,5 @@ G_DECLARE_FINAL_TYPE (RkDraftBar, rk_draft_bar, RK, DRAFT_BAR, GtkBox)
 
 /* Both take over @draft. With none, the bar is empty. */
 void rk_draft_bar_foresee (RkDraftBar *self, RkDraft *draft);
-/* Closes its dialog if that succeeds, after "queued", and else says why not. */
+/* Closes its dialog if that succeeds, and else says why not. */
 void rk_draft_bar_submit (RkDraftBar *self, RkDraft *draft);

@@ -22,6 +22,7 @@ typedef struct
   char *subject;
   char *account;
   int place;
+  RkSetting setting;
   RkJob *job;
   char *verdict;
 } Request;
@@ -158,9 +159,7 @@ resume_work (RkEngine *engine, gpointer data, GError **error)
 static void
 resume_cb (GSimpleAction *action, GVariant *target, gpointer window)
 {
-  /* In order, so that a second click finds the first one's job. */
-  static const RkOperation operation = { resume_work, foretell_done, free_request,
-                                         .keeps_order = TRUE };
+  static const RkOperation operation = { resume_work, foretell_done, free_request };
   Request request = { 0 };
 
   g_variant_get (target, "(ss)", &request.account, &request.subject);
@@ -179,6 +178,21 @@ static void
 retry_cb (GSimpleAction *action, GVariant *id, gpointer window)
 {
   static const RkOperation operation = { retry_work, foretell_done, free_request };
+
+  run (window, &operation, about (id));
+}
+
+static gboolean
+restore_work (RkEngine *engine, gpointer data, GError **error)
+{
+  return rk_queue_restore (engine, ((Request *) data)->subject, error)
+         && foretell_work (engine, data, error);
+}
+
+static void
+restore_cb (GSimpleAction *action, GVariant *id, gpointer window)
+{
+  static const RkOperation operation = { restore_work, foretell_done, free_request };
 
   run (window, &operation, about (id));
 }
@@ -292,6 +306,7 @@ take_over_cb (GSimpleAction *action, GVariant *id, gpointer window)
 {
   static const RkOperation operation = { take_over_work, NULL, free_request };
 
+  rk_main_window_tell (window, _ ("Opening a terminal…"));
   run (window, &operation, about (id));
 }
 
@@ -316,17 +331,21 @@ log_in_cb (GSimpleAction *action, GVariant *target, gpointer window)
 }
 
 static gboolean
-consent_work (RkEngine *engine, gpointer data, GError **error)
+configure_work (RkEngine *engine, gpointer data, GError **error)
 {
-  return rk_configure (engine, RK_SETTING_CLOSE_IDLE_CLIENT, ((Request *) data)->subject, error);
+  return rk_configure (engine, ((Request *) data)->setting, ((Request *) data)->subject, error);
 }
 
 static void
-consent_cb (GSimpleAction *action, GVariant *answer, gpointer window)
+configure_cb (GSimpleAction *action, GVariant *value, gpointer window)
 {
-  static const RkOperation operation = { consent_work, NULL, free_request };
+  static const RkOperation operation = { configure_work, NULL, free_request };
+  Request request = about (value);
 
-  run (window, &operation, about (answer));
+  request.setting = g_str_equal (g_action_get_name (G_ACTION (action)), "consent")
+                        ? RK_SETTING_CLOSE_IDLE_CLIENT
+                        : RK_SETTING_PROXY;
+  run (window, &operation, request);
 }
 
 static void
@@ -364,6 +383,7 @@ rk_job_actions_install (RkMainWindow *window)
     { "edit-job", edit_cb, "s" },
     { "retry-job", retry_cb, "s" },
     { "cancel-job", cancel_cb, "s" },
+    { "restore-job", restore_cb, "s" },
     { "stop-job", stop_cb, "s" },
     { "take-over", take_over_cb, "s" },
     { "move-job-first", move_cb, "s" },
@@ -374,7 +394,8 @@ rk_job_actions_install (RkMainWindow *window)
     { "log-in", log_in_cb, "s" },
     { "log-in-for-job", log_in_cb, "s" },
     { "ask-consent", ask_consent_cb, "s" },
-    { "consent", consent_cb, "s" },
+    { "consent", configure_cb, "s" },
+    { "set-proxy", configure_cb, "s" },
     { "set-alarm", set_alarm_cb },
   };
 

@@ -106,12 +106,13 @@ rk_job_list_offers (const RkJob *job, RkOffer offers[static RK_MOST_OFFERS + 1])
     *offers++ = (RkOffer){ _ ("Log In"), "win.log-in-for-job" };
   if (has_run)
     *offers++ = take_over;
-  if (waits_for_clock (job))
-    *offers++ = (RkOffer){ _ ("Run Now"), "win.retry-job" };
-  else if (job->state >= RK_JOB_NEEDS_YOU && job->state != RK_JOB_DONE)
+  if (job->state >= RK_JOB_NEEDS_YOU && job->state != RK_JOB_DONE)
     *offers++ = (RkOffer){ is_late_ping ? _ ("Run Now") : _ ("Retry"), "win.retry-job" };
   if (job->state != RK_JOB_DONE && !(job->kind == RK_JOB_PREHEAT && job->state == RK_JOB_RUNNING))
     *offers++ = (RkOffer){ _ ("Edit…"), "win.edit-job" };
+  /* Never first, where the second click of a double one on Retry would land. */
+  if (waits_for_clock (job))
+    *offers++ = (RkOffer){ _ ("Run Now"), "win.retry-job" };
   if (has_session && !has_run)
     *offers++ = take_over;
   if (rk_job_is_active (job))

@@ -45,17 +45,12 @@ struct _RkMainWindow
   RkStage *stage;  /* during a rehearsal */
   GSList *dialogs; /* topmost first */
   AdwToast *toast;
-  GPtrArray *undos;
+  GPtrArray *undos;  /* of RkChange */
+  RkTime seen_until; /* when Today was last in front of the user */
+  gboolean is_seen;
   gboolean is_narrow;
   guint adapt_source;
 };
-
-/* One of the two. */
-typedef struct
-{
-  RkChange *change;
-  char *cancelled_job;
-} Undo;
 
 G_DEFINE_FINAL_TYPE (RkMainWindow, rk_main_window, ADW_TYPE_APPLICATION_WINDOW)
 
@@ -66,16 +61,6 @@ static const struct
 } page_kinds[] = { { "today", rk_today_page_new },
                    { "schedule", rk_schedule_page_new },
                    { "queue", rk_queue_page_new } };
-
-static void
-free_undo (gpointer data)
-{
-  Undo *undo = data;
-
-  g_clear_pointer (&undo->change, rk_change_free);
-  g_free (undo->cancelled_job);
-  g_free (undo);
-}
 
 static void
 enable (RkMainWindow *self, const char *action, gboolean is_enabled)
@@ -104,10 +89,21 @@ adapt_cb (gpointer data)
   adw_view_switcher_bar_set_reveal (self->switcher_bar, shows_pages (self) && self->is_narrow);
 }
 
+static void
+note_attention (RkMainWindow *self)
+{
+  if (self->is_seen)
+    self->seen_until = rk_time_now ();
+  self->is_seen = self->model != NULL && self->model == self->own_model
+                  && gtk_window_is_active (GTK_WINDOW (self))
+                  && g_strcmp0 (adw_view_stack_get_visible_child_name (self->pages), "today") == 0;
+}
+
 /* A page is built when it is first shown. */
 static void
 build_page_cb (RkMainWindow *self)
 {
+  note_attention (self);
   for (gsize i = 0; self->model != NULL && shows_pages (self) && i < G_N_ELEMENTS (page_kinds); i++)
     {
       GtkWidget *holder = adw_view_stack_get_child_by_name (self->pages, page_kinds[i].name);
@@ -156,8 +152,11 @@ update (RkMainWindow *self)
     rk_strip_show (self->strip, NULL, NULL, NULL, FALSE);
   else
     rk_trouble_show (self->strip, self->model);
-  enable (self, "new", !is_welcoming);
-  enable (self, "preheat-once", !is_welcoming);
+  /* What the user made of a scratch store would be thrown away. */
+  enable (self, "new", !is_welcoming && self->stage == NULL);
+  enable (self, "take-over", self->stage == NULL);
+  gtk_widget_set_sensitive (adw_view_stack_get_child_by_name (self->pages, "schedule"),
+                            self->stage == NULL);
   enable (self, "rehearse", self->stage == NULL);
   enable (self, "preferences", self->stage == NULL);
   enable (self, "check-up", self->stage == NULL);
@@ -169,6 +168,7 @@ show_model (RkMainWindow *self, RkModel *model)
   if (model != self->model)
     {
       rk_main_window_close_dialogs (self);
+      gtk_root_set_focus (GTK_ROOT (self), NULL);
       g_ptr_array_set_size (self->undos, 0);
       if (self->model != NULL)
         g_signal_handlers_disconnect_by_func (self->model, update, self);
@@ -184,7 +184,14 @@ show_model (RkMainWindow *self, RkModel *model)
 }
 
 static void
-add_toast (RkMainWindow *self, const char *message, gboolean can_undo)
+toast_dismissed_cb (RkMainWindow *self, AdwToast *toast)
+{
+  if (toast == self->toast)
+    g_clear_weak_pointer (&self->toast);
+}
+
+static void
+add_toast (RkMainWindow *self, const char *message, const char *undo_action)
 {
   g_autofree char *line = rk_text_summary (message, TOAST_COLUMNS);
   /* A label of our own wraps, and takes no markup. */
@@ -194,47 +201,43 @@ add_toast (RkMainWindow *self, const char *message, gboolean can_undo)
   if (self->toast != NULL)
     adw_toast_dismiss (self->toast);
   g_set_weak_pointer (&self->toast, g_object_new (ADW_TYPE_TOAST, "custom-title", label, NULL));
-  if (can_undo)
-    g_object_set (self->toast, "button-label", _ ("_Undo"), "action-name", "win.undo", NULL);
+  if (undo_action != NULL)
+    {
+      adw_toast_set_button_label (self->toast, _ ("_Undo"));
+      adw_toast_set_detailed_action_name (self->toast, undo_action);
+    }
+  g_signal_connect_object (self->toast, "dismissed", G_CALLBACK (toast_dismissed_cb), self,
+                           G_CONNECT_SWAPPED);
   adw_toast_overlay_add_toast (self->dialogs != NULL ? rk_dialog_get_toasts (self->dialogs->data)
                                                      : self->toasts,
                                self->toast);
 }
 
 static void
-offer_undo (RkMainWindow *self, Undo undo, const char *message)
-{
-  if (self->undos->len == MOST_UNDOS)
-    g_ptr_array_remove_index (self->undos, 0);
-  g_ptr_array_add (self->undos, g_memdup2 (&undo, sizeof undo));
-  add_toast (self, message, TRUE);
-}
-
-static void
 undo_cb (GSimpleAction *action, GVariant *target, gpointer data)
 {
   RkMainWindow *self = data;
-  Undo *undo =
-      self->undos->len > 0 ? g_ptr_array_steal_index (self->undos, self->undos->len - 1) : NULL;
 
-  if (undo == NULL)
+  if (self->undos->len == 0)
     return;
-  if (undo->change != NULL)
-    rk_change_free (rk_model_change_schedule (self->model, g_steal_pointer (&undo->change)));
-  else
-    gtk_widget_activate_action (GTK_WIDGET (self), "win.retry-job", "s", undo->cancelled_job);
-  free_undo (undo);
+  rk_change_free (rk_model_change_schedule (
+      self->model, g_ptr_array_steal_index (self->undos, self->undos->len - 1)));
   rk_main_window_tell (self, _ ("Undone"));
 }
 
-/* An entry that has the focus keeps the key for its own text. */
+/* An entry that has the focus keeps the key for its own text. A cancelled job comes back only while
+ * its toast shows, since it might then run. */
 static void
 undo_key_cb (GSimpleAction *action, GVariant *target, gpointer self)
 {
   GtkWidget *focus = gtk_root_get_focus (self);
+  AdwToast *toast = RK_MAIN_WINDOW (self)->toast;
 
   if (GTK_IS_TEXT (focus) && gtk_widget_get_mapped (focus))
     gtk_widget_activate_action (focus, "text.undo", NULL);
+  else if (toast != NULL && adw_toast_get_action_name (toast) != NULL)
+    gtk_widget_activate_action_variant (self, adw_toast_get_action_name (toast),
+                                        adw_toast_get_action_target_value (toast));
   else
     undo_cb (action, target, self);
 }
@@ -292,6 +295,9 @@ stage_changed_cb (RkMainWindow *self)
 {
   RkModel *scratch = rk_stage_get_model (self->stage);
 
+  if (scratch != NULL && scratch != self->model)
+    g_signal_connect_object (scratch, "failed", G_CALLBACK (rk_main_window_tell), self,
+                             G_CONNECT_SWAPPED);
   show_model (self, scratch != NULL ? scratch : self->own_model);
 }
 
@@ -299,8 +305,10 @@ static void
 rehearse_cb (GSimpleAction *action, GVariant *target, gpointer data)
 {
   RkMainWindow *self = data;
+  const GPtrArray *accounts = rk_model_get_state (self->own_model)->accounts;
 
-  self->stage = rk_stage_begin ();
+  self->stage =
+      rk_stage_begin (accounts->len > 0 ? rk_agent_of (accounts->pdata[0]) : rk_agents[0]);
   g_signal_connect_object (self->stage, "changed", G_CALLBACK (stage_changed_cb), self,
                            G_CONNECT_SWAPPED);
   update (self);
@@ -325,6 +333,7 @@ end_rehearsal_cb (GSimpleAction *action, GVariant *target, gpointer self)
 static void
 activity_changed_cb (RkMainWindow *self)
 {
+  note_attention (self);
   if (self->model != NULL && gtk_window_is_active (GTK_WINDOW (self)))
     rk_model_look (self->model, NULL, LOOK_AGE_ON_RETURN);
 }
@@ -356,7 +365,7 @@ static gboolean
 rk_main_window_close_request (GtkWindow *window)
 {
   RkMainWindow *self = RK_MAIN_WINDOW (window);
-  g_autofree char *now = g_strdup_printf ("%" G_GINT64_FORMAT, rk_time_now ());
+
   g_autofree char *size = NULL;
   int width;
   int height;
@@ -368,7 +377,8 @@ rk_main_window_close_request (GtkWindow *window)
   if (self->own_model != NULL)
     {
       rk_model_set_memo (self->own_model, RK_MEMO_SIZE, size);
-      rk_model_set_memo (self->own_model, RK_MEMO_SEEN_UNTIL, now);
+      note_attention (self);
+      rk_today_page_clear_until (self->own_model, self->seen_until);
       g_signal_handlers_disconnect_by_data (self->model, self);
       g_signal_handlers_disconnect_by_data (self->own_model, self);
     }
@@ -430,7 +440,7 @@ rk_main_window_class_init (RkMainWindowClass *klass)
 static void
 rk_main_window_init (RkMainWindow *self)
 {
-  self->undos = g_ptr_array_new_with_free_func (free_undo);
+  self->undos = g_ptr_array_new_with_free_func ((GDestroyNotify) rk_change_free);
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
@@ -500,17 +510,22 @@ rk_main_window_get_top (RkMainWindow *self)
 void
 rk_main_window_tell (RkMainWindow *self, const char *message)
 {
-  add_toast (self, message, FALSE);
+  add_toast (self, message, NULL);
 }
 
 void
 rk_main_window_change_schedule (RkMainWindow *self, RkChange *change, const char *message)
 {
-  offer_undo (self, (Undo){ .change = rk_model_change_schedule (self->model, change) }, message);
+  if (self->undos->len == MOST_UNDOS)
+    g_ptr_array_remove_index (self->undos, 0);
+  g_ptr_array_add (self->undos, rk_model_change_schedule (self->model, change));
+  add_toast (self, message, "win.undo");
 }
 
 void
 rk_main_window_tell_cancelled (RkMainWindow *self, const char *job_id, const char *message)
 {
-  offer_undo (self, (Undo){ .cancelled_job = g_strdup (job_id) }, message);
+  g_autofree char *action = rk_action_with ("win.restore-job", job_id);
+
+  add_toast (self, message, action);
 }

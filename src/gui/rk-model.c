@@ -4,6 +4,7 @@
 #include "engine/rk-accounts.h"
 #include "engine/rk-host.h"
 #include "engine/rk-look.h"
+#include "engine/rk-queue.h"
 #include "engine/rk-schedule.h"
 #include "gui/rk-session-monitor.h"
 #include "gui/rk-snapshot.h"
@@ -28,9 +29,11 @@ struct _RkModel
   char *memos[RK_N_MEMOS];
 
   int n_runs;
-  GQueue in_order;     /* of Run: the head is under way */
-  GQueue changes;      /* of RkChange: shown, and perhaps not stored yet */
-  GHashTable *looking; /* account names */
+  GQueue in_order;       /* of Run: the head is under way */
+  GQueue changes;        /* of RkChange: shown, and perhaps not stored yet */
+  GHashTable *looking;   /* account names */
+  GHashTable *looked_at; /* account name → RkTime. Just before a reset, a look leaves no trace. */
+  GHashTable *prepared;  /* account names */
   gboolean is_loading;
   gboolean wants_load;
 };
@@ -226,7 +229,23 @@ look_done (gpointer owner, gpointer account, const GError *error)
 static gboolean
 change_work (RkEngine *engine, gpointer change, GError **error)
 {
-  return rk_schedule_change (engine, change, error);
+  return rk_schedule_save (engine, change, error);
+}
+
+static gboolean
+prepare_work (RkEngine *engine, gpointer account, GError **error)
+{
+  return rk_queue_prepare_account (engine, account, error);
+}
+
+/* Apart from the change, since a slow agent must not hold up the edits that follow. */
+static void
+prepare_account (RkModel *self, const char *account)
+{
+  static const RkOperation operation = { prepare_work, NULL, g_free };
+
+  if (g_hash_table_add (self->prepared, g_strdup (account)))
+    rk_model_run (self, &operation, NULL, g_strdup (account));
 }
 
 static gboolean
@@ -255,6 +274,8 @@ rk_model_finalize (GObject *object)
   g_clear_pointer (&self->snapshot, rk_snapshot_free);
   g_clear_pointer (&self->window_lock, rk_lock_release);
   g_hash_table_unref (self->looking);
+  g_hash_table_unref (self->prepared);
+  g_hash_table_unref (self->looked_at);
   g_free (self->failure);
   g_free (self->home);
   G_OBJECT_CLASS (rk_model_parent_class)->finalize (object);
@@ -274,6 +295,8 @@ static void
 rk_model_init (RkModel *self)
 {
   self->n_ended_jobs = USUAL_HISTORY;
+  self->looked_at = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_free);
+  self->prepared = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
   self->looking = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
 }
 
@@ -359,6 +382,8 @@ rk_model_change_schedule (RkModel *self, RkChange *change)
   self->snapshot->view->state->now = rk_time_now ();
   undo = rk_change_apply (change, self->snapshot->view->state);
   rk_snapshot_replan (self->snapshot);
+  if (change->added->len > 0)
+    prepare_account (self, ((RkRule *) change->added->pdata[0])->account);
   g_queue_push_tail (&self->changes, change);
   rk_model_run (self, &operation, NULL, change);
   announce_change (self);
@@ -415,17 +440,20 @@ rk_model_look (RkModel *self, const char *account_name, RkTime age)
 {
   static const RkOperation operation = { look_work, look_done, g_free };
   const RkState *state = rk_model_get_state (self);
+  RkTime now = rk_time_now ();
   gboolean has_begun = FALSE;
 
   for (guint i = 0; self->clock != NULL && i < state->accounts->len; i++)
     {
       const RkAccount *account = state->accounts->pdata[i];
+      const RkTime *tried_at = g_hash_table_lookup (self->looked_at, account->name);
 
       if ((account_name != NULL && !g_str_equal (account->name, account_name))
-          || ABS (rk_time_now () - account->look_ended_at) < age
+          || ABS (now - MAX (account->look_ended_at, tried_at != NULL ? *tried_at : 0)) < age
           || !g_hash_table_add (self->looking, g_strdup (account->name)))
         continue;
       rk_model_run (self, &operation, self, g_strdup (account->name));
+      g_hash_table_insert (self->looked_at, g_strdup (account->name), g_memdup2 (&now, sizeof now));
       has_begun = TRUE;
     }
   if (has_begun)

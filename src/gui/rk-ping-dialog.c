@@ -28,6 +28,7 @@ struct _RkPingDialog
 
   GStrv accounts;
   char *job;
+  RkJobState job_state;
 };
 
 G_DEFINE_FINAL_TYPE (RkPingDialog, rk_ping_dialog, RK_TYPE_DIALOG)
@@ -43,6 +44,7 @@ read_draft (RkPingDialog *self, gboolean is_final)
 
   draft->kind = RK_JOB_PREHEAT;
   draft->job = g_strdup (self->job);
+  draft->job_state = self->job_state;
   draft->account =
       g_strdup (account < g_strv_length (self->accounts) ? self->accounts[account] : "");
   if (adw_combo_row_get_selected (self->meaning) == TIME_OF_RESET)
@@ -117,6 +119,7 @@ rk_ping_dialog_present (RkMainWindow *window, const RkJob *job)
       g_autofree char *time = rk_time_format_for_entry (job->not_before, state->zone);
 
       self->job = g_strdup (job->id);
+      self->job_state = job->state;
       gtk_button_set_label (self->submit,
                             rk_job_is_active (job) ? _ ("_Save") : _ ("_Queue Again"));
       adw_combo_row_set_selected (

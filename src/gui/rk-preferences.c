@@ -65,15 +65,23 @@ fill_general (RkPreferences *self)
 }
 
 static void
-fill_jobs (RkPreferences *self)
+add_modes (RkPreferences *self, const RkAgent *agent)
 {
   g_autoptr (GArray) modes = g_array_new (TRUE, TRUE, sizeof (RkOption));
+  /* Translators: the placeholder is an agent, such as Codex. */
+  g_autofree char *title = g_strdup_printf (_ ("Mode for %s"), agent->title);
 
-  for (const char *const *mode = rk_agents[0]->modes; *mode != NULL; mode++)
+  for (const char *const *mode = agent->modes; *mode != NULL; mode++)
     add_option (modes, *mode, NULL);
+  add (self, self->defaults, agent->mode_setting, title, (RkOption *) modes->data);
+}
+
+static void
+fill_jobs (RkPreferences *self)
+{
   add (self, self->defaults, RK_SETTING_LEGS, _ ("Legs"), NULL);
-  add (self, self->defaults, RK_SETTING_PERMISSION_MODE, _ ("Permission Mode"),
-       (RkOption *) modes->data);
+  for (const RkAgent *const *agent = rk_agents; *agent != NULL; agent++)
+    add_modes (self, *agent);
   add (self, self->defaults, RK_SETTING_FALLBACK_MODEL,
        _ ("Model to switch to at a model’s weekly limit"), NULL);
   add (self, self->defaults, RK_SETTING_ON_MODEL_LIMIT, _ ("With No Such Model"),

@@ -22,8 +22,15 @@ G_DEFINE_FINAL_TYPE (RkQueuePage, rk_queue_page, ADW_TYPE_BIN)
 static gboolean
 drop_cb (GtkWidget *row, const GValue *value)
 {
-  return gtk_widget_activate_action (row, "win.move-job-onto", "(ss)", g_value_get_string (value),
+  return gtk_widget_activate_action (row, "win.move-job-onto", "(ss)",
+                                     g_object_get_data (g_value_get_object (value), "rk-job"),
                                      g_object_get_data (G_OBJECT (row), "rk-job"));
+}
+
+static GdkContentProvider *
+drag_prepare_cb (GtkWidget *row)
+{
+  return gdk_content_provider_new_typed (RK_TYPE_ROW, row);
 }
 
 static void
@@ -47,13 +54,14 @@ add_move_key (GtkEventController *keys, guint key, const char *action, const cha
 static void
 make_movable (GtkWidget *row, const char *job_id)
 {
-  g_autoptr (GdkContentProvider) content = gdk_content_provider_new_typed (G_TYPE_STRING, job_id);
+
   GtkEventController *source =
-      g_object_new (GTK_TYPE_DRAG_SOURCE, "actions", GDK_ACTION_MOVE, "content", content, NULL);
-  GtkDropTarget *target = gtk_drop_target_new (G_TYPE_STRING, GDK_ACTION_MOVE);
+      g_object_new (GTK_TYPE_DRAG_SOURCE, "actions", GDK_ACTION_MOVE, NULL);
+  GtkDropTarget *target = gtk_drop_target_new (RK_TYPE_ROW, GDK_ACTION_MOVE);
   GtkEventController *keys = gtk_shortcut_controller_new ();
 
   g_object_set_data_full (G_OBJECT (row), "rk-job", g_strdup (job_id), g_free);
+  g_signal_connect_swapped (source, "prepare", G_CALLBACK (drag_prepare_cb), row);
   g_signal_connect (source, "drag-begin", G_CALLBACK (drag_begin_cb), row);
   g_signal_connect_swapped (target, "drop", G_CALLBACK (drop_cb), row);
   add_move_key (keys, GDK_KEY_Up, "win.move-job-up", job_id);

@@ -18,6 +18,7 @@ struct _RkRulePopover
   GtkDropDown *account;
   GtkLabel *problem;
   GtkButton *skip;
+  GtkWidget *delete_all;
 
   GtkToggleButton *toggles[7]; /* from Monday on */
   GStrv accounts;
@@ -81,15 +82,6 @@ finish (RkRulePopover *self, RkChange *change, const char *message)
   g_signal_emit (self, edited_signal, 0, change, message);
 }
 
-static RkChange *
-begin_removal (RkRulePopover *self)
-{
-  RkChange *change = rk_change_new ();
-
-  rk_change_remove (change, self->rule.account, self->rule.days, self->rule.minute);
-  return change;
-}
-
 static void
 save_cb (RkRulePopover *self)
 {
@@ -110,20 +102,35 @@ save_cb (RkRulePopover *self)
     gtk_popover_popdown (GTK_POPOVER (self));
   else
     {
-      change = begin_removal (self);
+      change = rk_change_new ();
+      rk_change_remove (change, self->rule.account, self->rule.days, self->rule.minute);
       rk_change_add (change, account, days, reset);
       finish (self, change, _ ("Preheat changed"));
     }
 }
 
 static void
+delete_days (RkRulePopover *self, int days)
+{
+  g_autofree char *names = rk_days_format (days);
+  /* Translators: the placeholder is days, such as "Mon–Fri". */
+  g_autofree char *message = g_strdup_printf (_ ("Preheat deleted for %s"), names);
+  RkChange *change = rk_change_new ();
+
+  rk_change_remove (change, self->rule.account, days, self->rule.minute);
+  finish (self, change, message);
+}
+
+static void
 delete_cb (RkRulePopover *self)
 {
-  g_autofree char *days = rk_days_format (self->rule.days);
-  /* Translators: the placeholder is days, such as "Mon–Fri". */
-  g_autofree char *message = g_strdup_printf (_ ("Preheat deleted for %s"), days);
+  delete_days (self, RK_DAY_BIT (g_date_get_weekday (&self->date)));
+}
 
-  finish (self, begin_removal (self), message);
+static void
+delete_all_cb (RkRulePopover *self)
+{
+  delete_days (self, self->rule.days);
 }
 
 static void
@@ -174,9 +181,11 @@ rk_rule_popover_class_init (RkRulePopoverClass *klass)
   gtk_widget_class_bind_template_child (widget_class, RkRulePopover, account);
   gtk_widget_class_bind_template_child (widget_class, RkRulePopover, problem);
   gtk_widget_class_bind_template_child (widget_class, RkRulePopover, skip);
+  gtk_widget_class_bind_template_child (widget_class, RkRulePopover, delete_all);
   gtk_widget_class_bind_template_callback (widget_class, time_changed_cb);
   gtk_widget_class_bind_template_callback (widget_class, save_cb);
   gtk_widget_class_bind_template_callback (widget_class, delete_cb);
+  gtk_widget_class_bind_template_callback (widget_class, delete_all_cb);
   gtk_widget_class_bind_template_callback (widget_class, skip_cb);
 }
 
@@ -200,6 +209,8 @@ rk_rule_popover_edit (RkRulePopover *self, RkModel *model, const RkRule *rule, c
 {
   const RkState *state = rk_model_get_state (model);
   GDate today = rk_time_to_date (state->now, state->zone);
+  g_autofree char *day = rk_date_format (date, _ ("%a %-d"));
+  g_autofree char *skip = g_strdup_printf (_ ("Skip %s"), day);
 
   rk_text_set (&self->rule.account, rule->account);
   self->rule.days = rule->days;
@@ -213,7 +224,8 @@ rk_rule_popover_edit (RkRulePopover *self, RkModel *model, const RkRule *rule, c
   for (int i = 0; i < 7; i++)
     gtk_toggle_button_set_active (self->toggles[i], rule->days & (1 << i));
   list_accounts (self, state);
-  gtk_button_set_label (self->skip, self->is_skipped ? _ ("Do Not Skip") : _ ("Skip This Day"));
+  gtk_widget_set_visible (self->delete_all, (rule->days & (rule->days - 1)) != 0);
+  gtk_button_set_label (self->skip, self->is_skipped ? _ ("Do Not Skip") : skip);
   gtk_widget_set_visible (GTK_WIDGET (self->skip), g_date_compare (date, &today) >= 0);
   clear_flags (self);
   gtk_popover_popup (GTK_POPOVER (self));

@@ -45,10 +45,25 @@ import_work (RkEngine *engine, gpointer data, GError **error)
 }
 
 static void
+offer_proxy (GtkWidget *window, const char *proxy)
+{
+  g_autoptr (GUri) uri = g_uri_parse (proxy, G_URI_FLAGS_NONE, NULL);
+  g_autofree char *address = g_uri_to_string_partial (uri, G_URI_HIDE_USERINFO);
+  g_autofree char *body =
+      g_strdup_printf (_ ("All of the agents’ traffic would go through %s."), address);
+
+  rk_compat_ask (window, _ ("Use the File’s Proxy?"), body,
+                 (RkAnswer[]){ { _ ("_Ignore") },
+                               { _ ("_Use Proxy"), "win.set-proxy", g_variant_new_string (proxy) },
+                               { 0 } });
+}
+
+static void
 import_done (gpointer window, gpointer data, const GError *error)
 {
   Transfer *transfer = data;
   g_autofree char *message = NULL;
+  g_autofree char *proxy = NULL;
   RkChange *change;
 
   if (error != NULL)
@@ -59,13 +74,14 @@ import_done (gpointer window, gpointer data, const GError *error)
     }
   change = rk_schedule_import (rk_model_get_state (rk_main_window_get_model (window)),
                                transfer->account, transfer->file, FALSE);
-  if (change->proxy != NULL)
-    message = g_strdup_printf (_ ("Imported. The agents will go through the file’s proxy, %s."),
-                               change->proxy);
-  else
-    message = g_strdup_printf (
-        ngettext ("%u rule imported", "%u rules imported", change->added->len), change->added->len);
+  message = g_strdup_printf (ngettext ("%u rule imported", "%u rules imported", change->added->len),
+                             change->added->len);
+  proxy = g_steal_pointer (&change->proxy);
   rk_main_window_change_schedule (window, change, message);
+  if (proxy != NULL
+      && !rk_settings_is (&rk_model_get_state (rk_main_window_get_model (window))->settings,
+                          RK_SETTING_PROXY, proxy))
+    offer_proxy (window, proxy);
 }
 
 static void

@@ -19,6 +19,8 @@ struct _RkSchedulePage
 {
   AdwBin parent_instance;
 
+  GtkWidget *previous;
+  GtkWidget *next;
   GtkLabel *dates;
   GtkMenuButton *menu_button;
   GMenu *account_menu;
@@ -121,6 +123,8 @@ update (RkSchedulePage *self)
   /* Translators: a g_date_time_format() pattern, for a month and its year. */
   month = rk_date_format (&self->first_day, _ ("%OB %Y"));
   rk_label_show_line (self->dates, month);
+  gtk_widget_set_sensitive (self->previous, self->weeks_ahead > 0);
+  gtk_widget_set_sensitive (self->next, self->weeks_ahead < MOST_WEEKS_AHEAD);
   show_days (self, state, &today);
   show_pause (self, state);
 
@@ -169,6 +173,7 @@ open_cb (RkSchedulePage *self, const RkWeekItem *item)
   const RkRule *rule = rk_state_find_rule (rk_model_get_state (self->model), item->account,
                                            rk_week_wrap (item->end) % RK_DAY_MINUTES);
   GdkRectangle area;
+  int turn = 0;
 
   if (item->job != NULL)
     gtk_widget_activate_action (GTK_WIDGET (self), "win.show-job", "s", item->job);
@@ -184,13 +189,14 @@ open_cb (RkSchedulePage *self, const RkWeekItem *item)
     }
   rk_text_set (&self->opened_account, item->account);
   self->opened_reset = item->end;
-  area = rk_week_grid_get_focus_area (self->grid, GTK_WIDGET (self));
+  area = rk_week_grid_get_focus_area (self->grid, GTK_WIDGET (self), &turn);
   gtk_popover_set_pointing_to (GTK_POPOVER (self->popover), &area);
   gtk_popover_set_position (GTK_POPOVER (self->popover),
                             area.y + area.height / 2 < gtk_widget_get_height (GTK_WIDGET (self)) / 2
                                 ? GTK_POS_BOTTOM
                                 : GTK_POS_TOP);
-  rk_rule_popover_edit (RK_RULE_POPOVER (self->popover), self->model, rule, &item->date);
+  rk_rule_popover_edit (RK_RULE_POPOVER (self->popover), self->model, rule,
+                        &item->turns[turn].date);
 }
 
 static gboolean
@@ -264,9 +270,8 @@ static void
 turn_cb (GSimpleAction *action, GVariant *weeks, gpointer data)
 {
   RkSchedulePage *self = data;
-  int step = g_variant_get_int32 (weeks);
 
-  self->weeks_ahead = step == 0 ? 0 : CLAMP (self->weeks_ahead + step, 0, MOST_WEEKS_AHEAD);
+  self->weeks_ahead = CLAMP (self->weeks_ahead + g_variant_get_int32 (weeks), 0, MOST_WEEKS_AHEAD);
   update (self);
 }
 
@@ -416,6 +421,8 @@ rk_schedule_page_class_init (RkSchedulePageClass *klass)
   g_type_ensure (RK_TYPE_STRIP);
   g_type_ensure (RK_TYPE_WEEK_GRID);
   gtk_widget_class_set_template_from_resource (widget_class, RK_RESOURCE ("schedule-page.ui"));
+  gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, previous);
+  gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, next);
   gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, dates);
   gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, menu_button);
   gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, account_menu);

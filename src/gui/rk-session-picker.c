@@ -102,7 +102,7 @@ update (RkSessionPicker *self)
                           !rk_section_end (self->session_list) && self->sessions != NULL);
 
   rk_section_begin (self->folder_list);
-  if (g_path_is_absolute (typed_path) && g_file_test (typed_path, G_FILE_TEST_IS_DIR))
+  if (g_path_is_absolute (typed_path))
     add_folder (self, folders, typed_path);
   for (guint i = 0; i < found->len; i++)
     add_folder (self, folders, ((RkSession *) found->pdata[i])->folder);

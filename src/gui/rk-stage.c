@@ -12,6 +12,7 @@ struct _RkStage
 {
   GObject parent_instance;
 
+  const RkAgent *agent;
   RkRehearsal *rehearsal;
   RkModel *model;
   GCancellable *cancellable;
@@ -32,7 +33,8 @@ static guint changed_signal;
 static void
 narrate (RkStage *self, const char *sentence)
 {
-  rk_text_set (&self->narration, sentence);
+  /* Translators: the placeholder is a sentence. */
+  rk_text_take (&self->narration, g_strdup_printf (_ ("Rehearsal: %s"), sentence));
   g_signal_emit (self, changed_signal, 0);
 }
 
@@ -94,18 +96,20 @@ static void
 played_cb (GObject *source, GAsyncResult *result, gpointer data)
 {
   RkStage *self = RK_STAGE (source);
-  g_autofree char *ending =
-      g_strjoin (" ", self->narration, _ ("That was all, and it used no quota."), NULL);
+
   g_autoptr (GError) error = NULL;
 
-  stop_playing (self, g_task_propagate_boolean (G_TASK (result), &error) ? ending : error->message);
+  stop_playing (self, g_task_propagate_boolean (G_TASK (result), &error)
+                          ? _ ("A session met the limit and went on after the reset, and a preheat "
+                               "opened the next window. That was all, and it used no quota.")
+                          : error->message);
 }
 
 static void
 prepare_thread (GTask *task, gpointer source, gpointer data, GCancellable *cancellable)
 {
   GError *error = NULL;
-  RkRehearsal *rehearsal = rk_rehearsal_new (rk_agents[0], &error);
+  RkRehearsal *rehearsal = rk_rehearsal_new (RK_STAGE (source)->agent, &error);
 
   if (rehearsal != NULL)
     g_task_return_pointer (task, rehearsal, (GDestroyNotify) rk_rehearsal_free);
@@ -136,7 +140,7 @@ prepared_cb (GObject *source, GAsyncResult *result, gpointer data)
       return;
     }
   rk_model_start (self->model);
-  narrate (self, self->narration);
+  g_signal_emit (self, changed_signal, 0);
   run (self, play_thread, played_cb);
 }
 
@@ -165,10 +169,11 @@ rk_stage_init (RkStage *self)
 }
 
 RkStage *
-rk_stage_begin (void)
+rk_stage_begin (const RkAgent *agent)
 {
   RkStage *self = g_object_new (RK_TYPE_STAGE, NULL);
 
+  self->agent = agent;
   self->is_playing = TRUE;
   g_application_hold (g_application_get_default ());
   run (self, prepare_thread, prepared_cb);

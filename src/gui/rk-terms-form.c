@@ -39,6 +39,8 @@ struct _RkTermsForm
   GtkSwitch *paid;
 
   const RkAgent *agent;
+  gboolean has_own_time; /* The user has changed it. */
+
   gboolean is_filling;
 };
 
@@ -55,6 +57,13 @@ changed_cb (RkTermsForm *self)
                           adw_combo_row_get_selected (self->at_limit) == AT_LIMIT_SWITCH);
   if (!self->is_filling)
     g_signal_emit (self, changed_signal, 0);
+}
+
+static void
+time_changed_cb (RkTermsForm *self)
+{
+  self->has_own_time |= !self->is_filling;
+  changed_cb (self);
 }
 
 static gboolean
@@ -75,6 +84,9 @@ read_time (RkTermsForm *self, RkDraft *draft, gboolean is_final)
   g_autoptr (GTimeZone) zone = g_time_zone_new_local ();
   g_autoptr (GError) error = NULL;
 
+  draft->keeps_time = !self->has_own_time;
+  if (draft->keeps_time)
+    return TRUE;
   draft->next_window = adw_combo_row_get_selected (self->when) == WHEN_NEXT_WINDOW;
   if (adw_combo_row_get_selected (self->when) == WHEN_TIME)
     rk_time_parse (gtk_editable_get_text (self->time), rk_time_now (), zone, RK_PARSE_DEFAULT,
@@ -116,6 +128,7 @@ rk_terms_form_class_init (RkTermsFormClass *klass)
   gtk_widget_class_bind_template_child (widget_class, RkTermsForm, paid_row);
   gtk_widget_class_bind_template_child (widget_class, RkTermsForm, paid);
   gtk_widget_class_bind_template_callback (widget_class, changed_cb);
+  gtk_widget_class_bind_template_callback (widget_class, time_changed_cb);
 }
 
 static void
@@ -160,7 +173,11 @@ rk_terms_form_set_modes (RkTermsForm *self, const RkAgent *agent, const char *ow
                          const char *named_mode)
 {
   g_autoptr (GtkStringList) modes = gtk_string_list_new (NULL);
+  guint chosen = self->agent != NULL ? adw_combo_row_get_selected (self->mode) : 0;
 
+  /* A mode that the user chose stays. If this agent lacks it, its narrowest takes its place. */
+  if (chosen > 0)
+    named_mode = agent == self->agent ? agent->modes[chosen - 1] : agent->modes[0];
   /* Translators: the placeholder is a permission mode. */
   gtk_string_list_take (modes,
                         g_strdup_printf (_ ("As it is (%s)"), own_mode != NULL ? own_mode : "?"));

@@ -143,13 +143,19 @@ show_next (RkTodayPage *self, const RkState *state)
   return rk_section_end (self->next);
 }
 
+static RkTime
+get_seen_until (RkModel *model)
+{
+  const char *memo = rk_model_get_memo (model, RK_MEMO_SEEN_UNTIL);
+
+  return memo != NULL ? g_ascii_strtoll (memo, NULL, 10) : rk_time_now () - FIRST_LOOK_BACK;
+}
+
 static gboolean
 show_away (RkTodayPage *self, const RkState *state)
 {
   const GPtrArray *history = rk_model_get_history (self->model);
-  const char *memo = rk_model_get_memo (self->model, RK_MEMO_SEEN_UNTIL);
-  RkTime seen_until =
-      memo != NULL ? g_ascii_strtoll (memo, NULL, 10) : state->now - FIRST_LOOK_BACK;
+  RkTime seen_until = get_seen_until (self->model);
 
   rk_section_begin (self->away);
   for (guint i = 0; i < history->len; i++)
@@ -208,9 +214,7 @@ now_cb (GtkWidget *widget, const char *action, GVariant *target)
 static void
 clear_cb (GtkWidget *widget, const char *action, GVariant *target)
 {
-  g_autofree char *time = g_strdup_printf ("%" G_GINT64_FORMAT, rk_time_now () + 1);
-
-  rk_model_set_memo (RK_TODAY_PAGE (widget)->model, RK_MEMO_SEEN_UNTIL, time);
+  rk_today_page_clear_until (RK_TODAY_PAGE (widget)->model, rk_time_now () + 1);
 }
 
 static void
@@ -263,4 +267,12 @@ rk_today_page_new (RkModel *model)
   rk_timeline_set_model (self->timeline, model);
   rk_widget_follow (self, model, G_CALLBACK (update));
   return GTK_WIDGET (self);
+}
+
+void
+rk_today_page_clear_until (RkModel *model, RkTime time)
+{
+  g_autofree char *memo = g_strdup_printf ("%" G_GINT64_FORMAT, MAX (time, get_seen_until (model)));
+
+  rk_model_set_memo (model, RK_MEMO_SEEN_UNTIL, memo);
 }

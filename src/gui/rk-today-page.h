@@ -9,3 +9,5 @@
 G_DECLARE_FINAL_TYPE (RkTodayPage, rk_today_page, RK, TODAY_PAGE, AdwBin)
 
 GtkWidget *rk_today_page_new (RkModel *model);
+/* Takes what ended before @time off the list of what happened while the user was away. */
+void rk_today_page_clear_until (RkModel *model, RkTime time);

@@ -3,11 +3,11 @@
 #include <glib/gi18n.h>
 
 static const char *
-describe_state (const RkWeekItem *item)
+describe_state (const RkWeekTurn *turn)
 {
-  if (item->is_off)
+  if (turn->is_off)
     return _ ("No ping is sent");
-  return item->is_doubtful ? _ ("Likely to be skipped") : NULL;
+  return turn->is_doubtful ? _ ("Likely to be skipped") : NULL;
 }
 
 static char *
@@ -21,13 +21,14 @@ void
 rk_week_block_show (RkBlock *block, const RkWeekItem *item, const RkWeekPiece *piece,
                     const GDate *first_day, gboolean is_lifted)
 {
-  const char *state = is_lifted ? NULL : describe_state (item);
+  const RkWeekTurn *turn = &item->turns[piece->turn];
+  const char *state = is_lifted ? NULL : describe_state (turn);
   const char *styles[] = { rk_job_kind_names[item->kind],
                            item->job != NULL ? "planned" : NULL,
                            is_lifted ? "lifted" : NULL,
-                           item->is_off && !is_lifted ? "off" : NULL,
-                           item->is_past && !is_lifted ? "past" : NULL,
-                           item->is_doubtful && !is_lifted ? "doubtful" : NULL,
+                           turn->is_off && !is_lifted ? "off" : NULL,
+                           turn->is_past && !is_lifted ? "past" : NULL,
+                           turn->is_doubtful && !is_lifted ? "doubtful" : NULL,
                            piece->has_start ? NULL : "headless",
                            piece->has_end ? NULL : "tailless" };
   gboolean is_window = item->end - item->start > RK_WINDOW_MINUTES / 2;
@@ -41,7 +42,7 @@ rk_week_block_show (RkBlock *block, const RkWeekItem *item, const RkWeekPiece *p
                 : g_strdup_printf (C_ ("subject and time", "%1$s, %2$s"), item->title, from);
   g_autofree char *name = join (". ", subject, item->owner, state);
   g_autofree char *explanation =
-      join ("\n", subject, item->owner, item->note != NULL ? item->note : state);
+      join ("\n", subject, item->owner, turn->note != NULL ? turn->note : state);
   g_autofree char *line = g_strjoin (" ", start, item->title, NULL);
   g_autofree char *middle = join ("\n", item->title, state, item->owner);
 

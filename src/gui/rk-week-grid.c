@@ -275,7 +275,7 @@ drag_update_cb (RkWeekGrid *self, double dx, double dy)
   gtk_gesture_drag_get_start_point (GTK_GESTURE_DRAG (self->gesture), &x, &y);
   pointer = get_minute_at (self, x + dx, y + dy);
   if (self->drag == DRAG_MOVING)
-    move_dragged (self, rk_week_snap (self->dragged_end + pointer - self->anchor));
+    move_dragged (self, self->dragged_end + rk_week_snap (pointer - self->anchor));
   else
     draw_new (self, pointer);
   lay_out (self);
@@ -525,7 +525,7 @@ rk_week_grid_select (RkWeekGrid *self, const char *account, int reset)
 }
 
 GdkRectangle
-rk_week_grid_get_focus_area (RkWeekGrid *self, GtkWidget *ancestor)
+rk_week_grid_get_focus_area (RkWeekGrid *self, GtkWidget *ancestor, int *turn)
 {
   GdkRectangle area = { 0 };
   graphene_point_t corner;
@@ -533,7 +533,10 @@ rk_week_grid_get_focus_area (RkWeekGrid *self, GtkWidget *ancestor)
 
   /* A new block has not been given its place yet, so its own bounds will not do. */
   if (g_ptr_array_find (self->blocks, gtk_widget_get_focus_child (GTK_WIDGET (self)), &index))
-    area = get_area (self, &g_array_index (self->pieces, RkWeekPiece, index));
+    {
+      area = get_area (self, &g_array_index (self->pieces, RkWeekPiece, index));
+      *turn = g_array_index (self->pieces, RkWeekPiece, index).turn;
+    }
   if (gtk_widget_compute_point (GTK_WIDGET (self), ancestor, graphene_point_zero (), &corner))
     area =
         (GdkRectangle){ area.x + (int) corner.x, area.y + (int) corner.y, area.width, area.height };

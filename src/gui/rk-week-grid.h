@@ -19,6 +19,6 @@ void rk_week_grid_show (RkWeekGrid *self, GArray *items, const GDate *first_day,
 /* Gives the focus to the account's rule block that ends at @reset, and returns its item or NULL. */
 const RkWeekItem *rk_week_grid_select (RkWeekGrid *self, const char *account, int reset);
 /* Of the block that has the focus, as far as it is in sight, in the coordinates of @ancestor. */
-GdkRectangle rk_week_grid_get_focus_area (RkWeekGrid *self, GtkWidget *ancestor);
+GdkRectangle rk_week_grid_get_focus_area (RkWeekGrid *self, GtkWidget *ancestor, int *turn);
 /* Asks for a new block where the keyboard's cursor is. */
 void rk_week_grid_create (RkWeekGrid *self);

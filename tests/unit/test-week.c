@@ -23,7 +23,7 @@ describe_week (const RkState *state, GDateWeekday first_weekday)
           text, "%s%d %04d-%04d %d/%d%s", i > 0 ? ", " : "", piece->column,
           piece->top / 60 * 100 + piece->top % 60, piece->bottom / 60 * 100 + piece->bottom % 60,
           piece->lane, piece->n_lanes,
-          g_array_index (items, RkWeekItem, piece->item).is_doubtful ? "?" : "");
+          g_array_index (items, RkWeekItem, piece->item).turns[piece->turn].is_doubtful ? "?" : "");
     }
   return g_string_free (text, FALSE);
 }

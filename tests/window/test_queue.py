@@ -94,7 +94,7 @@ def test_a_job_is_edited_and_run_now(quiet, window):
     assert quiet.wait_for_job(job, text="First draft")["next_at"] == due
 
     window.wait_until_gone("Edit Job")
-    window.click("Run Now", row=like("First draft"))
+    from_menu(window, "First draft", "Run Now")
     quiet.wait_for_job(job, state="done")
     window.find(like("All done"), "label", row=like("First draft"))
 
