@@ -128,3 +128,20 @@ def test_the_size_is_remembered(quiet, window):
     window.close()
 
     assert window.open().content()[2:] == (640, 500)
+
+
+def test_an_account_is_added(quiet, window):
+    (quiet.home / "second").mkdir()
+    window.open().open_by(lambda: window.key("ctrl+comma"))
+    window.click("Agents", "tab")
+    window.click("Add Account", "label")
+
+    window.fill("Name", "second")
+    window.fill("Config Folder", "~/second")
+    window.click("Add")
+
+    wait_for(
+        lambda: "second" in [each["name"] for each in quiet.json("account", "list")["accounts"]]
+    )
+    window.dismiss()
+    window.find("Claude Code · second", "label")

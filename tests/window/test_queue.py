@@ -201,3 +201,16 @@ def test_markup_and_long_texts_stay_text_and_fit_a_phone(quiet, window):
         window.wait(lambda: any(literal.search(each.name) for each in window.topmost().walk()))
         assert_fits()
         window.dismiss()
+
+
+def test_a_new_session_is_begun_in_a_typed_folder(quiet, window):
+    window.open().open_by(lambda: window.key("ctrl+n"))
+    window.type("~/project")
+    window.click("~/project", "list item")
+    window.fill("Message", "Start afresh")
+    window.pick("Permission Mode", "plan")
+    window.click("Queue")
+
+    (job,) = wait_for(lambda: quiet.json("list", "--all")["jobs"])
+    job = quiet.wait_for_job(job["id"], state="done")
+    assert (job["cwd"], job["permission_mode"]) == (str(quiet.project), "plan")

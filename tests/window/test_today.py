@@ -118,3 +118,21 @@ def test_a_store_that_is_damaged_is_reported_and_left_alone(quiet, window):
     window.close()
 
     assert store.read_text() == "not a database " * 100
+
+
+def test_the_timeline_explains_what_is_selected_and_zooms_out(week, window):
+    window.open().click(like("Limit, "))
+    window.find(like("No work can be done until the reset"), "label")
+
+    pings = lambda: len(window.all(like("A preheat opened it"), "button"))  # noqa: E731
+    assert pings() <= 1
+    window.wait(lambda: pings() > 1 or window.click("Show More Days"), "earlier days")
+
+
+def test_another_home_has_a_window_of_its_own(quiet, window):
+    window.open()
+    other = window.launch("--home", quiet.home / "other")
+
+    search = ("search", "--all", "--onlyvisible", "--pid", other.pid, "--name", "")
+    wait_for(lambda: window.screen.xdotool(*search))
+    assert other.poll() is None and window.process.poll() is None
