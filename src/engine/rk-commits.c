@@ -33,10 +33,10 @@ rk_commits_list (const char *folder, const char *base, RkTime since)
 {
   /* By their dates, commits that were only fetched or checked out are left out. */
   g_autofree char *age = g_strdup_printf ("--max-age=%" G_GINT64_FORMAT, since);
+  const char *most = "--max-count=" G_STRINGIFY (RK_LIST_LIMIT);
   g_autofree char *not_base = base != NULL ? g_strconcat ("^", base, NULL) : g_strdup ("HEAD");
 
-  return ask_git (folder, (const char *[]){ "git", "rev-list", "--reverse", "--no-commit-header",
-                                            "--format=%h %s",
-                                            "--max-count=" G_STRINGIFY (RK_LIST_LIMIT), age, "HEAD",
-                                                                        not_base, "--", NULL });
+  return ask_git (folder,
+                  (const char *[]){ "git", "rev-list", "--reverse", "--no-commit-header",
+                                    "--format=%h %s", most, age, "HEAD", not_base, "--", NULL });
 }

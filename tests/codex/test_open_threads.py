@@ -8,7 +8,7 @@ import pytest
 
 from support.agent import CONTINUE, Tmux, call_tool
 from support.codex import Terminal
-from support.world import REKINDLE, wait_for
+from support.world import REKINDLE, epoch, wait_for
 
 ROUTES = {"shared": [], "inbox": ["--no-daemon"]}
 
@@ -35,6 +35,7 @@ def test_a_stopped_thread_goes_on_in_its_terminal_after_the_reset(world, codex, 
     for job in resume["job"]["id"], message:
         done = world.wait_for_job(job, 90, state="done")
         assert (done["route"], done["reply"]) == (route, "Back at work.")
+        assert epoch(done["resets_at"]) == codex.mock()["window_end"]
     first, second = codex.requests(stopped_at)
     assert (first["time"] > reset, first["auth"]) == (True, "oauth")
     assert first["last_user_text"].startswith(CONTINUE)
@@ -106,7 +107,7 @@ def test_cancel_withdraws_a_prompt_that_the_client_has_not_taken_up(world, codex
     terminal = Terminal(codex, "--no-daemon")
     client = max(world.processes("--no-daemon"))
     os.kill(client, signal.SIGSTOP)
-    server = world.serve()
+    world.serve()
 
     for kills_runner in (False, True):
         job = world.queue("add", "-m", "the message")
@@ -119,7 +120,12 @@ def test_cancel_withdraws_a_prompt_that_the_client_has_not_taken_up(world, codex
 
         assert "Press Esc" not in world.run("cancel", job).stdout
         assert queued(codex, terminal.session) == []
-    assert server.poll() is None
+
+    os.kill(client, signal.SIGCONT)
+    job = world.queue("add", "-m", codex.shell("sleep 987"))
+    world.wait_for_job(job, activity="exec_command: sleep 987")
+    assert "Press Esc" in world.run("cancel", job).stdout
+    assert "the message" not in codex.prompts()
 
 
 @pytest.mark.parametrize("cause", ["credits", "interrupt"])

@@ -155,7 +155,7 @@ int rk_codex_gate (const char *const *arguments);
 /* rk-codex-run.c */
 
 GStrvBuilder *rk_codex_begin_exec (const RkProgram *program);
-/* Ends @call, and runs it. Returns FALSE if the program refused it and began no thread. */
+/* Ends @call, and runs it. Returns FALSE if the program refused the call itself. */
 gboolean rk_codex_exec (const RkProgram *program, GStrvBuilder *call, const RkRun *run,
                         RkOutcome *outcome);
 void rk_codex_run (const RkProgram *program, const RkRun *run, RkOutcome *outcome);

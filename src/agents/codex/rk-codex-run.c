@@ -179,7 +179,7 @@ rk_codex_exec (const RkProgram *program, GStrvBuilder *call, const RkRun *run, R
   else
     take_end (&stream, &result);
   g_free (stream.failure);
-  return !was_refused;
+  return !was_refused || outcome->ending != RK_ENDING_ERROR;
 }
 
 void
