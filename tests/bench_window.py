@@ -166,12 +166,18 @@ def stalls(window: Window, layout: Layout) -> Iterator[Row]:
             "mousemove", *layout.margin, "click", "--repeat", 30, "--delay", 30, 5
         )
 
-    def visit(keys: str, text: str = "") -> None:
+    def wait_for_title(title: str) -> None:
+        wait_for(lambda: window.screen.xdotool("getactivewindow", "getwindowname") == f"{title}\n")
+
+    def visit(keys: str, title: str, text: str = "") -> None:
         window.key(keys)
         run.wait_until_quiet()
+        wait_for_title(title)
         window.type(text)
         run.wait_until_quiet()
         window.key("Escape")
+        run.wait_until_quiet()
+        wait_for_title("Rekindle")
 
     deeds: dict[str, Callable[[], object]] = {
         "scrolling Today": scroll,
@@ -183,10 +189,10 @@ def stalls(window: Window, layout: Layout) -> Iterator[Row]:
         "opening Queue": lambda: window.key("alt+3"),
         "a job from the command line": lambda: world.run("add", "-m", "x", "--session", "new"),
         "scrolling Queue": scroll,
-        "the composer": lambda: visit("ctrl+n", "parser"),
-        "the log, with a search": lambda: visit("ctrl+l", "finished"),
-        "preferences": lambda: visit("ctrl+comma"),
-        "the check-up": lambda: visit("ctrl+k"),
+        "the composer": lambda: visit("ctrl+n", "New Job", "parser"),
+        "the log, with a search": lambda: visit("ctrl+l", "Log", "finished"),
+        "preferences": lambda: visit("ctrl+comma", "Preferences"),
+        "the check-up": lambda: visit("ctrl+k", "Check-Up"),
     }
     with Probed(world, EMPTY_WINDOW, *layout.size) as run:
         first = max(run.stretches(), key=lambda each: each.frames)
