@@ -175,7 +175,7 @@ def stalls(window: Window, layout: Layout) -> Iterator[Row]:
         wait_for_title(title)
         window.type(text)
         run.wait_until_quiet()
-        window.key("Escape")
+        window.key("ctrl+w")
         run.wait_until_quiet()
         wait_for_title("Rekindle")
 
@@ -187,7 +187,9 @@ def stalls(window: Window, layout: Layout) -> Iterator[Row]:
         "opening Schedule": lambda: window.key("alt+2"),
         "a rule from the command line": lambda: world.run("preheat", "add", "sat", "14:00"),
         "opening Queue": lambda: window.key("alt+3"),
-        "a job from the command line": lambda: world.run("add", "-m", "x", "--session", "new"),
+        "a job from the command line": lambda: world.run(
+            "add", "-m", "x", "--session", "new", "--at", "+5h"
+        ),
         "scrolling Queue": scroll,
         "the composer": lambda: visit("ctrl+n", "New Job", "parser"),
         "the log, with a search": lambda: visit("ctrl+l", "Log", "finished"),
@@ -245,11 +247,14 @@ def count_wake_ups(run: Probed, seconds: int) -> str:
 
 
 def idling(world: World, layout: Layout, seconds: int) -> Iterator[Row]:
-    figures = []
-    for command in ([WINDOW], [EMPTY_WINDOW, *layout.size]):
+    def count(*command: object) -> str:
         with Probed(world, *command) as run:
-            figures.append(count_wake_ups(run, seconds))
-    yield "wake-ups when idle", *figures
+            return count_wake_ups(run, seconds)
+
+    yield "wake-ups while a job needs the user", count(WINDOW), ""
+    (job,) = (each for each in world.json("list")["jobs"] if each["state"] == "needs_you")
+    world.run("cancel", job["id"])
+    yield "wake-ups when idle", count(WINDOW), count(EMPTY_WINDOW, *layout.size)
 
 
 def main() -> None:
@@ -271,8 +276,8 @@ def main() -> None:
             benchmarks = {
                 "start": start_up(world, layout, options.runs),
                 "drag": dragging(window, layout),
-                "idle": idling(world, layout, options.idle_seconds),
                 "stalls": stalls(window, layout),
+                "idle": idling(world, layout, options.idle_seconds),
             }
             print(f"{'What':40}{'Rekindle':34}An empty window")
             for name, rows in benchmarks.items():
