@@ -125,6 +125,7 @@ void
 rk_outcome_clear (RkOutcome *outcome)
 {
   g_free (outcome->session);
+  g_free (outcome->prompt);
   g_free (outcome->reply);
   g_free (outcome->activity);
   g_free (outcome->denied);

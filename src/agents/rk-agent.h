@@ -60,6 +60,7 @@ typedef struct
   gboolean has_background_work; /* that was still going on when the run was stopped */
   gint64 length;                /* of the transcript */
   char *session;                /* the id of a new one, if the agent chose its own */
+  char *prompt;                 /* the last that a person sent, if no prompt is being traced */
   char *reply;
   char *activity;
   char *denied;
@@ -95,6 +96,8 @@ struct RkAgent
   const char *const *folder_marks; /* files that tell its config folder from another agent's */
   const char *token_variable;      /* holds a subscription's login in the environment, or NULL */
   const char *session_variable;    /* marks the commands that a shared server runs for a session */
+  char command_sigil;              /* starts a command in its chat */
+  const char *command_event;       /* the hook that hears of such a prompt */
   const char *login_arguments;
   const char *install_command;
   const char *tested_version;
@@ -115,6 +118,8 @@ struct RkAgent
   /* The folders in which a change shows that a session has appeared, stopped, opened or closed.
    * All of them exist. A change in one can also change the list. */
   GStrv (*list_session_folders) (const RkAccount *account);
+  /* Adds the quota that the transcript last recorded. NULL if transcripts record none. */
+  void (*read_quota) (const char *transcript, RkQuota *quota);
   /* What the transcript shows past @offset: of @prompt if that is given, or else of anyone. */
   void (*trace) (const char *transcript, gint64 offset, const char *prompt, RkOutcome *outcome);
 

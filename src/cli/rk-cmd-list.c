@@ -1,6 +1,8 @@
+#include "agents/rk-agent.h"
 #include "cli/rk-print.h"
 #include "cli/rk-reply.h"
 #include "core/rk-text.h"
+#include "engine/rk-audit.h"
 
 #include <glib/gi18n.h>
 
@@ -8,6 +10,7 @@
 #define ENTRIES_SHOWN 40
 
 static gboolean all;
+static gboolean jsonl;
 static char *lines_option;
 
 static void
@@ -202,6 +205,21 @@ run_show (RkCli *cli, GError **error)
 }
 
 static gboolean
+export_audit (RkCli *cli, GError **error)
+{
+  const RkAgent *agent =
+      cli->choice.agent != NULL ? rk_agent_find (cli->choice.agent, error) : NULL;
+  g_autoptr (GPtrArray) lines = rk_audit_load (cli->home, agent != NULL ? agent->name : NULL);
+
+  if (cli->choice.agent != NULL && agent == NULL)
+    return FALSE;
+  g_clear_object (&cli->json);
+  for (guint i = 0; i < lines->len; i++)
+    puts (lines->pdata[i]);
+  return TRUE;
+}
+
+static gboolean
 run_log (RkCli *cli, GError **error)
 {
   g_autoptr (RkJob) job = cli->n_arguments > 0
@@ -209,6 +227,8 @@ run_log (RkCli *cli, GError **error)
                               : NULL;
   int limit = all ? -1 : ENTRIES_SHOWN;
 
+  if (jsonl && cli->n_arguments == 0)
+    return export_audit (cli, error);
   if ((cli->n_arguments > 0 && job == NULL)
       || (lines_option != NULL
           && !rk_text_to_number (lines_option, "--lines", 1, 100000, &limit, error)))
@@ -239,12 +259,13 @@ const RkCommand rk_show_command = {
 
 const RkCommand rk_log_command = {
   .name = "log",
-  .usage = "log [ID] [--lines N | --all]",
+  .usage = "log [ID] [--lines N | --all | --jsonl]",
   .summary = N_ ("Show what has happened"),
   .options =
       (const GOptionEntry[]){
           RK_OPTION ("lines", 'n', &lines_option, N_ ("Show this many entries, and not 40"), "N"),
           RK_FLAG ("all", 'a', &all, N_ ("Show all of them")),
+          RK_FLAG ("jsonl", 0, &jsonl, N_ ("Export the audit log of hook calls and relays")),
           G_OPTION_ENTRY_NULL,
       },
   .max_arguments = 1,

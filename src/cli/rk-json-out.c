@@ -100,6 +100,7 @@ rk_put_job (JsonBuilder *json, const char *name, const RkState *state, const RkJ
   rk_begin_object (json, name);
   rk_put_text (json, "id", job->id);
   rk_put_text (json, "kind", rk_job_kind_names[job->kind]);
+  rk_put_text (json, "origin", rk_origin_names[job->origin]);
   rk_put_text (json, "state", rk_job_state_names[job->state]);
   rk_put_reason (json, is_planned ? step->reason : job->reason,
                  is_planned ? step->detail : job->detail);

@@ -7,6 +7,7 @@ typedef enum
 {
   RK_INTERFACE_COMMAND,
   RK_INTERFACE_WINDOW,
+  RK_INTERFACE_CHAT, /* gets the advice of the command line */
 } RkInterface;
 
 /* Like the locale, it is set once, before any thread is started. */

@@ -5,6 +5,7 @@
 #include <glib/gi18n.h>
 
 const char *const rk_job_kind_names[] = { "preheat", "resume", "message", NULL };
+const char *const rk_origin_names[] = { "user", "chat", "limit", "pause", NULL };
 
 char *
 rk_job_new_id (void)

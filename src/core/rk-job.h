@@ -10,13 +10,25 @@ typedef enum
   RK_JOB_MESSAGE,
 } RkJobKind;
 
+/* Who wanted a job. */
+typedef enum
+{
+  RK_ORIGIN_USER,
+  RK_ORIGIN_CHAT, /* Its mode is not a wish, but the one that its chat had then. */
+  /* The rest are automatic. */
+  RK_ORIGIN_LIMIT,
+  RK_ORIGIN_PAUSE,
+} RkOrigin;
+
 extern const char *const rk_job_kind_names[];
+extern const char *const rk_origin_names[];
 
 typedef struct
 {
   char *id;
   RkJobKind kind;
   char *account;
+  RkOrigin origin;
   int position; /* in the queue */
   RkTime created_at;
 

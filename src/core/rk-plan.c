@@ -528,6 +528,7 @@ rk_plan_new (const RkState *state, RkTime from, RkTime until)
         g_hash_table_insert (session_head, job->session, job);
     }
   plan->is_busy = under_way->len > 0;
+  plan->chore_at = rk_state_next_sweep (state);
 
   for (guint i = 0; i < state->jobs->len; i++)
     plan_job (&self, state->jobs->pdata[i]);
@@ -563,6 +564,13 @@ const RkStep *
 rk_plan_find_step (const RkPlan *plan, const char *job_id)
 {
   return g_hash_table_lookup (plan->step_of_job, job_id);
+}
+
+gboolean
+rk_step_is_doubtful (const RkStep *step)
+{
+  return step->reason == RK_REASON_WINDOW_AHEAD || step->reason == RK_REASON_WEEK_AHEAD
+         || step->reason == RK_REASON_NO_WINDOW_AHEAD;
 }
 
 RkTime

@@ -43,6 +43,9 @@ void rk_plan_free (RkPlan *plan);
 
 const RkStep *rk_plan_find_step (const RkPlan *plan, const char *job_id);
 
+/* Whether the step is a ping that will probably not be sent. */
+gboolean rk_step_is_doubtful (const RkStep *step);
+
 /* How long to wait before checking again on something that has been wrong for @elapsed. */
 RkTime rk_plan_patience (RkTime elapsed);
 

@@ -119,6 +119,9 @@ static const Reason reasons[RK_N_REASONS] = {
   [RK_REASON_UNCONFIRMED] = { "unconfirmed", RK_JOB_NEEDS_YOU, RK_TELL_USER,
     N_("The open session was handed the prompt, but has not taken it up"),
     N_("Will not be sent again unless you retry it. Look at that terminal first.") },
+  [RK_REASON_MOVED_ON] = { "moved_on", RK_JOB_NEEDS_YOU, RK_TELL_USER,
+    N_("The session stopped over a day ago, and its repository has moved on since"),
+    N_("Will not run unless you retry it.") },
 
   [RK_REASON_STARTING] = { "starting", RK_JOB_RUNNING, RK_TELL_NOBODY, N_("Starting") },
   [RK_REASON_SENT] = { "sent", RK_JOB_RUNNING, RK_TELL_LOG, N_("Sent the prompt") },
@@ -164,6 +167,10 @@ static const Reason reasons[RK_N_REASONS] = {
 
   /* These are only ever logged. */
   [RK_REASON_QUEUED] = { "queued", RK_JOB_WAITING, RK_TELL_LOG, N_("Queued") },
+  [RK_REASON_RELAYED] = { "relayed", RK_JOB_WAITING, RK_TELL_LOG,
+    N_("Queued by itself, when the limit stopped the session") },
+  [RK_REASON_PAUSED] = { "paused", RK_JOB_WAITING, RK_TELL_USER,
+    N_("The session has paused short of the limit, and goes on after the reset") },
   [RK_REASON_EDITED] = { "edited", RK_JOB_WAITING, RK_TELL_LOG, N_("Edited") },
   [RK_REASON_FALLBACK] = { "fallback", RK_JOB_RUNNING, RK_TELL_LOG,
     N_("Switched to the fallback model, %s") },

@@ -144,7 +144,7 @@ add_step (Lane *self, const RkStep *step)
     return;
   span->job = step->job != NULL ? g_strdup (step->job->id) : NULL;
   span->job_kind = step->kind;
-  span->is_doubtful = step->has_conflict || step->reason == RK_REASON_WEEK_AHEAD;
+  span->is_doubtful = rk_step_is_doubtful (step);
   explain (self, span,
            step->job != NULL ? rk_job_summary (step->job, TITLE_COLUMNS)
                              : g_strdup (rk_job_kind_label (step->kind)),

@@ -10,6 +10,7 @@ rk_state_new (RkTime now, GTimeZone *zone)
   state->accounts = g_ptr_array_new_with_free_func ((GDestroyNotify) rk_account_free);
   state->rules = g_ptr_array_new_with_free_func ((GDestroyNotify) rk_rule_free);
   state->jobs = g_ptr_array_new_with_free_func ((GDestroyNotify) rk_job_free);
+  state->gears = g_ptr_array_new_with_free_func ((GDestroyNotify) rk_gear_free);
   state->skipped_days = g_array_new (FALSE, FALSE, sizeof (guint32));
   return state;
 }
@@ -22,6 +23,7 @@ rk_state_free (RkState *state)
   g_ptr_array_unref (state->accounts);
   g_ptr_array_unref (state->rules);
   g_ptr_array_unref (state->jobs);
+  g_ptr_array_unref (state->gears);
   g_array_unref (state->skipped_days);
   g_free (state);
 }
@@ -63,6 +65,29 @@ rk_state_find_resume (const RkState *state, const char *session)
         return job;
     }
   return NULL;
+}
+
+gboolean
+rk_state_is_running (const RkState *state, const char *session)
+{
+  for (guint i = 0; i < state->jobs->len; i++)
+    {
+      const RkJob *job = state->jobs->pdata[i];
+
+      if (job->state == RK_JOB_RUNNING && g_strcmp0 (job->session, session) == 0)
+        return TRUE;
+    }
+  return FALSE;
+}
+
+RkTime
+rk_state_next_sweep (const RkState *state)
+{
+  if (!rk_gears_any_on (state->gears))
+    return 0;
+  /* A sweep from the future is the trace of a clock that was set back. */
+  return state->swept_at > state->now ? state->now
+                                      : MAX (state->now, state->swept_at + RK_SWEEP_INTERVAL);
 }
 
 RkRule *

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/rk-account.h"
+#include "core/rk-gear.h"
 #include "core/rk-job.h"
 #include "core/rk-rule.h"
 #include "core/rk-settings.h"
@@ -16,6 +17,8 @@ typedef struct
   GPtrArray *jobs;      /* of RkJob: the active ones, in queue order */
   RkTime paused_until;  /* for the rules; RK_NEVER while they are off */
   GArray *skipped_days; /* of guint32: Julian days whose resets get no ping */
+  GPtrArray *gears;     /* of RkGear */
+  RkTime swept_at;
 } RkState;
 
 RkState *rk_state_new (RkTime now, GTimeZone *zone);
@@ -25,7 +28,11 @@ RkAccount *rk_state_find_account (const RkState *state, const char *name);
 RkJob *rk_state_find_job (const RkState *state, const char *id);
 /* The job that goes on with the session's interrupted task, or NULL. */
 RkJob *rk_state_find_resume (const RkState *state, const char *session);
+gboolean rk_state_is_running (const RkState *state, const char *session);
 RkRule *rk_state_find_rule (const RkState *state, const char *account, int minute);
+
+/* When to look for stopped sessions next, or 0 if no gear is on. */
+RkTime rk_state_next_sweep (const RkState *state);
 
 gboolean rk_state_skips (const RkState *state, const GDate *date);
 /* The rule's first ping after @after that is not for a skipped day. */

@@ -24,7 +24,7 @@ static void
 take_step (RkWeekTurn *turn, const RkState *state, const RkStep *step)
 {
   turn->note = rk_format_step_reason (state, step);
-  turn->is_doubtful = step->has_conflict || step->reason == RK_REASON_WEEK_AHEAD;
+  turn->is_doubtful = rk_step_is_doubtful (step);
 }
 
 static const RkStep *

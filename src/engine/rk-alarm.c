@@ -163,7 +163,8 @@ rk_alarm_is_set (RkEngine *engine)
 gboolean
 rk_alarm_is_uninstalled (RkEngine *engine, const RkState *state)
 {
-  return state->jobs->len + state->rules->len > 0 && rk_alarm_get_scheduler (engine) == NULL
+  return (state->jobs->len + state->rules->len > 0 || rk_gears_any_on (state->gears))
+         && rk_alarm_get_scheduler (engine) == NULL
          && rk_alarm_find_scheduler (&state->settings) != NULL;
 }
 

@@ -6,6 +6,7 @@
 #include "engine/rk-announce.h"
 #include "engine/rk-host.h"
 #include "engine/rk-look.h"
+#include "engine/rk-relay.h"
 #include "engine/rk-review.h"
 #include "engine/rk-runner.h"
 #include "engine/rk-settle.h"
@@ -224,7 +225,9 @@ make_pass (RkEngine *engine, Duties duties, RkOutlook *outlook, GError **error)
   g_autoptr (GPtrArray) workers = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev);
   Pass pass = { .engine = engine, .duties = duties, .workers = workers };
 
-  if (!rk_settle_abandoned (engine, error) || !advance (&pass, outlook, error))
+  if (!rk_settle_abandoned (engine, error)
+      || ((duties & START_WORK) && !rk_relay_sweep (engine, error))
+      || !advance (&pass, outlook, error))
     return FALSE;
   if ((duties & CALL_HOST) && outlook->is_soon && rk_alarm_get_scheduler (engine) != NULL
       && !rk_host_is_alive (engine))
@@ -266,6 +269,34 @@ rk_dispatch_recover (RkEngine *engine, GError **error)
 }
 
 gboolean
+rk_dispatch_look (RkEngine *engine, const char *account_name, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  RkAccount *account = state != NULL ? rk_state_find_account (state, account_name) : NULL;
+  g_auto (GStrv) command = compose_command (
+      engine, FALSE, (const char *[]){ RK_WORK_COMMAND, "look", account_name, NULL });
+
+  if (account == NULL || account->look_claimed_at == state->now)
+    return state != NULL;
+  account->look_claimed_at = state->now;
+  rk_store_save_account (engine->store, account);
+  if (!rk_store_commit (transaction, error))
+    return FALSE;
+  launch (command, NULL);
+  return TRUE;
+}
+
+void
+rk_dispatch_relay (RkEngine *engine, const char *account, const char *session)
+{
+  g_auto (GStrv) command = compose_command (
+      engine, FALSE, (const char *[]){ RK_WORK_COMMAND, "relay", account, session, NULL });
+
+  launch (command, NULL);
+}
+
+gboolean
 rk_dispatch_work (RkEngine *engine, const char *const *arguments, GError **error)
 {
   guint n_arguments = g_strv_length ((char **) arguments);
@@ -276,6 +307,8 @@ rk_dispatch_work (RkEngine *engine, const char *const *arguments, GError **error
     return rk_announce (engine, error);
   if (n_arguments == 2 && g_str_equal (arguments[0], "look"))
     succeeded = rk_look (engine, arguments[1], NULL, NULL, error);
+  else if (n_arguments == 3 && g_str_equal (arguments[0], "relay"))
+    succeeded = rk_relay_await (engine, arguments[1], arguments[2], error);
   else if (n_arguments == 3 && g_str_equal (arguments[0], "run")
            && g_uuid_string_is_valid (arguments[2]))
     succeeded = rk_runner_run (engine, arguments[1], arguments[2], error);

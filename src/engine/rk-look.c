@@ -4,6 +4,9 @@
 #include "core/rk-text.h"
 #include "net/rk-reach.h"
 
+#define PATIENT_TRIES 5
+#define FIRST_BACK_OFF (250 * G_TIME_SPAN_MILLISECOND)
+
 typedef struct
 {
   RkTime began_at;
@@ -12,16 +15,36 @@ typedef struct
   gboolean is_offline;
 } Look;
 
+/* Returns how many tries it took, or 0 if none got an answer. */
+static int
+reach (const RkProgram *program, const RkSettings *settings, int most_tries)
+{
+  const char *check_url = rk_settings_get_for_agent (settings, program->agent->name, "check-url");
+  const char *url =
+      *check_url != '\0' ? check_url : program->agent->get_service_url (program->environment);
+
+  for (int n_tries = 1; n_tries <= most_tries; n_tries++)
+    {
+      if (n_tries > 1)
+        g_usleep (FIRST_BACK_OFF << (n_tries - 2));
+      if (rk_reach (url, program->environment))
+        return n_tries;
+    }
+  return 0;
+}
+
 static void
 ask (Look *look, const RkState *state, const RkAccount *account, const char *folder)
 {
   const RkAgent *agent = rk_agent_of (account);
-  const char *check_url = rk_settings_get_for_agent (&state->settings, agent->name, "check-url");
+  /* A look that the engine takes may follow a wake, when the network needs a moment. */
+  gboolean is_patient = account->look_claimed_at != 0 && account->problem != RK_REASON_OFFLINE;
   gboolean with_quota = rk_quota_next_safe_reading (&account->quota, state->now,
                                                     rk_state_ceiling (state, account, NULL))
                         == state->now;
   g_auto (GStrv) environment = g_get_environ ();
   RkInspection *inspection = &look->inspection;
+  int n_tries;
 
   look->began_at = state->now;
   look->program = rk_program_find (account, &state->settings, environment);
@@ -29,10 +52,16 @@ ask (Look *look, const RkState *state, const RkAccount *account, const char *fol
     return;
 
   agent->inspect (look->program, folder, with_quota, inspection);
-  if (with_quota && inspection->look != RK_LOOK_READ && inspection->login == RK_LOGIN_SUBSCRIPTION)
-    look->is_offline = !rk_reach (
-        *check_url != '\0' ? check_url : agent->get_service_url (look->program->environment),
-        look->program->environment);
+  if (!with_quota || inspection->look == RK_LOOK_READ || inspection->login != RK_LOGIN_SUBSCRIPTION)
+    return;
+
+  n_tries = reach (look->program, &state->settings, is_patient ? PATIENT_TRIES : 1);
+  look->is_offline = n_tries == 0;
+  if (n_tries > 1)
+    {
+      rk_inspection_clear (inspection);
+      agent->inspect (look->program, folder, with_quota, inspection);
+    }
 }
 
 static void
@@ -144,4 +173,10 @@ rk_look (RkEngine *engine, const char *account_name, const char *folder, char **
   rk_inspection_clear (&look.inspection);
   g_clear_pointer (&look.program, rk_program_free);
   return succeeded;
+}
+
+gboolean
+rk_look_reach (const RkProgram *program, const RkSettings *settings)
+{
+  return reach (program, settings, PATIENT_TRIES) > 0;
 }

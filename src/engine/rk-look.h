@@ -1,5 +1,6 @@
 #pragma once
 
+#include "agents/rk-agent.h"
 #include "engine/rk-engine.h"
 
 /* Asks the account's agent for its login and quota, with no model request, and stores the answer.
@@ -9,3 +10,6 @@
  * instead of the subscription. */
 gboolean rk_look (RkEngine *engine, const char *account_name, const char *folder, char **folder_key,
                   GError **error);
+
+/* Whether the agent's service answers in one of five tries. */
+gboolean rk_look_reach (const RkProgram *program, const RkSettings *settings);

@@ -46,6 +46,10 @@ rk_queue_apply_terms (const RkState *state, RkJob *job, const RkTerms *terms, GE
   if (rk_text_is_empty (job->fallback_model)
       || (on_model_limit != NULL && terms->fallback_model == NULL))
     g_clear_pointer (&job->fallback_model, g_free);
+  if (terms->is_from_chat)
+    job->origin = RK_ORIGIN_CHAT;
+  else if (job->origin == RK_ORIGIN_CHAT && mode != NULL && g_strcmp0 (mode, job->named_mode) != 0)
+    job->origin = RK_ORIGIN_USER;
   if (mode != NULL || terms->own_mode)
     rk_text_set (&job->named_mode, mode);
   if (terms->text != NULL && g_strcmp0 (terms->text, job->text) != 0)
@@ -123,6 +127,17 @@ has_fresh_look (const RkState *state, const RkAccount *account, const char *fold
          && account->problem == RK_REASON_NONE;
 }
 
+static gboolean
+needs_look (const RkState *state, const RkJob *job, const RkTerms *terms, const char *folder)
+{
+  const RkAccount *account = rk_state_find_account (state, job->account);
+
+  /* A chat shows that the agent works, and the engine looks before any run. */
+  if (terms->is_from_chat && !terms->next_window && account->look == RK_LOOK_READ)
+    return FALSE;
+  return !has_fresh_look (state, account, folder);
+}
+
 /* A desktop starts the window without what a shell's profile adds, so there it only fills gaps. */
 static void
 capture_environment (RkAccount *account)
@@ -148,12 +163,16 @@ remember (RkEngine *engine, const char *account_name, const RkLimit *limit, GErr
 
   if (account == NULL)
     return state != NULL && rk_fail (error, _ ("The account “%s” has been removed."), account_name);
-  capture_environment (account);
+  if (!rk_interface_is (RK_INTERFACE_CHAT) || account->environment == NULL
+      || *account->environment == NULL)
+    {
+      capture_environment (account);
+      rk_engine_remember_desktop (engine);
+    }
   /* The look must know of the reset, so as not to read quota just before it. */
   if (limit != NULL)
     rk_quota_take_limit (&account->quota, limit, RK_SOURCE_TRANSCRIPT);
   rk_store_save_account (engine->store, account);
-  rk_engine_remember_desktop (engine);
   return rk_store_commit (transaction, error);
 }
 
@@ -197,7 +216,7 @@ queue (RkEngine *engine, const RkState *state, RkJob *job, const RkSession *sess
   if (!rk_queue_apply_terms (state, job, terms, error)
       || !remember (engine, job->account, session != NULL ? &session->limit : NULL, error))
     return NULL;
-  if (!has_fresh_look (state, rk_state_find_account (state, job->account), folder)
+  if (needs_look (state, job, terms, folder)
       && !rk_look (engine, job->account, folder, &folder_key, error))
     return NULL;
   if (!rk_alarm_choose_scheduler (engine, error) || !insert (engine, job, terms, folder_key, error)
@@ -331,6 +350,8 @@ retry (RkEngine *engine, const char *id, GError **error)
     forget_credits (engine, rk_state_find_account (state, job->account));
   if (!rk_job_is_active (job))
     revive (state, job);
+  if (job->origin >= RK_ORIGIN_LIMIT && job->reason == RK_REASON_MOVED_ON)
+    job->origin = RK_ORIGIN_USER;
   job->retries = 0;
   job->told = RK_REASON_NONE;
   rk_job_set_setback (job, RK_REASON_NONE, NULL, state->now, 0);

@@ -17,6 +17,7 @@ typedef struct
   gboolean on_reset; /* Drops the job's time. */
   gboolean next_window;
   gboolean watch;
+  gboolean is_from_chat; /* The reply must be quick, and the mode is the one that the chat has. */
   int legs;
   RkPaid paid;
   const char *mode;

@@ -13,15 +13,27 @@
 #define RESERVATION_NOTE "reservation"
 #define RESERVATION_LIFETIME (5 * RK_MINUTE)
 
+/* A mode can be switched without a trace, so one that the user named must allow for any. One that
+ * was only seen in the chat holds until a later turn shows another. */
+static const char *
+guess_client_mode (const RkJob *job, const RkSession *session)
+{
+  if (job->origin != RK_ORIGIN_CHAT)
+    return session->client.widest_mode;
+  return session->last_turn_at > job->created_at + 1 ? session->mode : job->named_mode;
+}
+
 static gboolean
 needs_own_run (const RkState *state, const RkAccount *account, const RkJob *job,
-               const RkClient *client)
+               const RkSession *session)
 {
+  const RkClient *client = &session->client;
   /* Nothing shows what a client spends, so it gets a prompt only if it cannot spend. */
   gboolean could_spend = account->quota.credits != RK_CREDITS_OFF && !job->allow_paid;
   gboolean could_be_wider =
       job->named_mode != NULL
-      && rk_agent_is_wider (rk_agent_of (account), client->widest_mode, job->named_mode);
+      && rk_agent_is_wider (rk_agent_of (account), guess_client_mode (job, session),
+                            job->named_mode);
 
   /* A shared server runs any model, and stops when it is told to. */
   if (client->is_shared)
@@ -61,6 +73,9 @@ check_progress (const RkState *state, const RkAgent *agent, RkJob *job, const Rk
     return !is_halted && (since.ending != RK_ENDING_CUT_OFF || !rk_session_is_open (session))
                ? RK_REASON_WATCH_ENDED
                : RK_REASON_NONE;
+  /* The reply that ended the paused turn may reach the transcript after the job was made. */
+  if (job->origin == RK_ORIGIN_PAUSE && !job->delivered && !since.prompted)
+    return RK_REASON_NONE;
   /* A session that went on by itself and was stopped again is still at the same task. */
   if (since.replied ? since.prompted || !is_halted : since.prompted && !is_halted && !is_working)
     return RK_REASON_WENT_ON;
@@ -148,7 +163,7 @@ review (RkEngine *engine, RkState *state, RkJob *job, const RkSession *session)
       else if (rk_job_continues (job))
         ending = check_progress (state, rk_agent_of (account), job, session);
       job->route =
-          rk_route_choose (&session->client, needs_own_run (state, account, job, &session->client),
+          rk_route_choose (&session->client, needs_own_run (state, account, job, session),
                            rk_settings_get (&state->settings, RK_SETTING_CLOSE_IDLE_CLIENT));
       job->obstacle = (!rk_session_is_open (session) || job->route == RK_ROUTE_CLOSE)
                               && is_reserved (engine, session->id, state->now)

@@ -4,6 +4,7 @@
 #include "core/rk-text.h"
 #include "engine/rk-commits.h"
 #include "engine/rk-look.h"
+#include "engine/rk-relay.h"
 #include "engine/rk-review.h"
 #include "engine/rk-settle.h"
 #include "platform/rk-lock.h"
@@ -202,6 +203,12 @@ look_again (Runner *self, gboolean may_close_client)
              && !rk_process_is_ending ();
   if (!is_clear)
     rk_settle_unsent (self->engine, self->state, job, RK_REASON_NONE, NULL);
+  else if (rk_relay_is_stale (job, self->session, self->state->now))
+    {
+      rk_settle_unsent (self->engine, self->state, job, RK_REASON_MOVED_ON, NULL);
+      job->retry_at = RK_NEVER;
+      is_clear = FALSE;
+    }
   else if (job->route != RK_ROUTE_CLOSE)
     write_intent (self);
   else if (may_close_client)

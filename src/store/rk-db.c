@@ -1,6 +1,7 @@
 #include "store/rk-db.h"
 
 #include "core/rk-error.h"
+#include "core/rk-interface.h"
 #include "core/rk-reason.h"
 #include "core/rk-text.h"
 
@@ -10,7 +11,8 @@
 #include <sqlite3.h>
 
 #define APPLICATION_ID 0x526b646c /* "Rkdl" */
-#define BUSY_TIMEOUT_MS 30000
+/* In a chat, somebody is waiting for the answer. */
+#define BUSY_TIMEOUT_MS (rk_interface_is (RK_INTERFACE_CHAT) ? 2000 : 30000)
 #define CHARS_SIZE 32
 
 struct RkDb

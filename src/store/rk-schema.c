@@ -31,7 +31,7 @@ const char *const rk_migrations[] = {
   "  handled_until INTEGER);"
 
   "CREATE TABLE jobs ("
-  "  id TEXT PRIMARY KEY NOT NULL, kind TEXT,"
+  "  id TEXT PRIMARY KEY NOT NULL, kind TEXT, origin TEXT,"
   "  account TEXT NOT NULL REFERENCES accounts ON DELETE CASCADE,"
   "  position INTEGER, created_at INTEGER, finished_at INTEGER,"
   "  not_before INTEGER, named_mode TEXT, fallback_model TEXT, stop_at_model_limit INTEGER,"
@@ -45,6 +45,13 @@ const char *const rk_migrations[] = {
   "  activity TEXT, denied TEXT, window_ends_at INTEGER, quota_used REAL, base_commit TEXT,"
   "  sent_at INTEGER, files TEXT, commits TEXT, text TEXT, sent_text TEXT, reply TEXT);"
   "CREATE INDEX jobs_by_end ON jobs (finished_at, position);"
+
+  "CREATE TABLE gears ("
+  "  agent TEXT, scope TEXT, subject TEXT, value TEXT, since INTEGER, has_begun INTEGER,"
+  "  PRIMARY KEY (agent, scope, subject)) WITHOUT ROWID;"
+  "CREATE TABLE chats ("
+  "  session TEXT PRIMARY KEY, relayed_for INTEGER, paused_for INTEGER, is_pausing INTEGER)"
+  "  WITHOUT ROWID;"
 
   "CREATE TABLE log ("
   "  number INTEGER PRIMARY KEY,"
@@ -100,6 +107,7 @@ static const RkColumn rule_columns[] = {
 static const RkColumn job_columns[] = {
   COLUMN (RkJob, id, TEXT),
   ENUM (RkJob, kind, rk_job_kind_names),
+  ENUM (RkJob, origin, rk_origin_names),
   COLUMN (RkJob, account, TEXT),
   COLUMN (RkJob, position, INT),
   COLUMN (RkJob, created_at, INT64),
@@ -152,6 +160,22 @@ static const RkColumn job_columns[] = {
   COLUMN (RkJob, finished_at, INT64),
 };
 
+static const RkColumn gear_columns[] = {
+  COLUMN (RkGear, agent, TEXT),
+  ENUM (RkGear, scope, rk_scope_names),
+  COLUMN (RkGear, subject, TEXT),
+  ENUM (RkGear, value, rk_gear_value_names),
+  COLUMN (RkGear, since, INT64),
+  COLUMN (RkGear, has_begun, INT),
+};
+
+static const RkColumn chat_columns[] = {
+  COLUMN (RkChat, session, TEXT),
+  COLUMN (RkChat, relayed_for, INT64),
+  COLUMN (RkChat, paused_for, INT64),
+  COLUMN (RkChat, is_pausing, INT),
+};
+
 static const RkColumn log_columns[] = {
   COLUMN (RkLogEntry, number, INT64),
   COLUMN (RkLogEntry, at, INT64),
@@ -194,6 +218,18 @@ new_job (void)
 }
 
 static gpointer
+new_gear (void)
+{
+  return g_new0 (RkGear, 1);
+}
+
+static gpointer
+new_chat (void)
+{
+  return g_new0 (RkChat, 1);
+}
+
+static gpointer
 new_log_entry (void)
 {
   return g_new0 (RkLogEntry, 1);
@@ -232,6 +268,8 @@ const RkTable rk_accounts_table = TABLE ("accounts", account_columns, new_accoun
 const RkTable rk_windows_table = TABLE ("windows", window_columns, new_window, free_window);
 const RkTable rk_rules_table = TABLE ("rules", rule_columns, new_rule, rk_rule_free);
 const RkTable rk_jobs_table = TABLE ("jobs", job_columns, new_job, rk_job_free);
+const RkTable rk_gears_table = TABLE ("gears", gear_columns, new_gear, rk_gear_free);
+const RkTable rk_chats_table = TABLE ("chats", chat_columns, new_chat, rk_chat_free);
 const RkTable rk_log_table = TABLE ("log", log_columns, new_log_entry, free_log_entry);
 const RkTable rk_settings_table = TABLE ("settings", pair_columns, new_pair, free_pair);
 const RkTable rk_notes_table = TABLE ("notes", pair_columns, new_pair, free_pair);

@@ -21,6 +21,8 @@ extern const RkTable rk_accounts_table; /* RkAccount */
 extern const RkTable rk_windows_table;  /* RkWindowRow */
 extern const RkTable rk_rules_table;    /* RkRule */
 extern const RkTable rk_jobs_table;     /* RkJob */
+extern const RkTable rk_gears_table;    /* RkGear */
+extern const RkTable rk_chats_table;    /* RkChat */
 extern const RkTable rk_log_table;      /* RkLogEntry */
 extern const RkTable rk_settings_table; /* RkPairRow */
 extern const RkTable rk_notes_table;    /* RkPairRow */

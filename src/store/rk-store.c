@@ -10,6 +10,7 @@
 #define FILE_NAME "rekindle.db"
 #define LOG_ENTRIES_KEPT 20000
 #define PAUSE_NOTE "paused-until"
+#define SWEEP_NOTE "swept-at"
 #define SKIP_NOTE "skipped-days"
 
 struct RkStore
@@ -179,6 +180,8 @@ rk_store_load_state (RkStore *store, GError **error)
   load_windows (store, state);
   load_settings (store, &state->settings);
   load_skipped_days (store, state);
+  g_ptr_array_extend_and_steal (state->gears, rk_db_select (store->db, &rk_gears_table, "", ""));
+  state->swept_at = take_number (rk_store_get_note (store, SWEEP_NOTE));
   state->paused_until = take_number (rk_store_get_note (store, PAUSE_NOTE));
 
   if (stands_alone ? !rk_db_commit (store->db, NULL, error) : !rk_db_check (store->db, error))
@@ -301,6 +304,81 @@ rk_store_get_stop (RkStore *store, const char *job_id)
   if (!rk_db_check (store->db, NULL))
     return RK_REASON_NONE;
   return code != NULL ? rk_reason_from_code (code) : RK_REASON_CANCELLED;
+}
+
+RkJob *
+rk_store_find_last_run (RkStore *store, const char *session)
+{
+  g_autoptr (GPtrArray) jobs =
+      rk_db_select (store->db, &rk_jobs_table,
+                    "WHERE finished_at > 0 AND session = ? AND (kind = 'resume' OR started_at > 0) "
+                    "ORDER BY finished_at DESC LIMIT 1",
+                    "s", session);
+
+  return jobs->len > 0 ? g_ptr_array_steal_index (jobs, 0) : NULL;
+}
+
+GPtrArray *
+rk_store_load_gears (RkStore *store, GError **error)
+{
+  return checked (store, rk_db_select (store->db, &rk_gears_table, "", ""), error);
+}
+
+void
+rk_store_save_gear (RkStore *store, const RkGear *gear)
+{
+  rk_db_save (store->db, &rk_gears_table, gear);
+}
+
+void
+rk_store_remove_gear (RkStore *store, const RkGear *gear)
+{
+  rk_db_execute (store->db, "DELETE FROM gears WHERE agent = ? AND scope = ? AND subject = ?",
+                 "sss", gear->agent, rk_scope_names[gear->scope], gear->subject);
+}
+
+void
+rk_store_save_sweep (RkStore *store, RkTime at)
+{
+  g_autofree char *text = g_strdup_printf ("%" G_GINT64_FORMAT, at);
+
+  rk_store_save_note (store, SWEEP_NOTE, text);
+}
+
+RkChat *
+rk_store_load_chat (RkStore *store, const char *session)
+{
+  g_autoptr (GPtrArray) chats =
+      rk_db_select (store->db, &rk_chats_table, "WHERE session = ?", "s", session);
+
+  return chats->len > 0 ? g_ptr_array_steal_index (chats, 0)
+                        : g_memdup2 (&(RkChat){ g_strdup (session) }, sizeof (RkChat));
+}
+
+void
+rk_store_save_chat (RkStore *store, const RkChat *chat)
+{
+  rk_db_save (store->db, &rk_chats_table, chat);
+}
+
+void
+rk_store_forget_chats (RkStore *store, RkTime time)
+{
+  rk_db_execute (store->db, "DELETE FROM chats WHERE max(relayed_for, paused_for) < ?", "i", time);
+  rk_db_execute (
+      store->db,
+      "DELETE FROM gears WHERE scope IN ('task', 'session') AND value = 'on' AND since < ?", "i",
+      time);
+}
+
+void
+rk_store_forget_agent (RkStore *store, const char *agent)
+{
+#define ITS_JOBS                                                                                   \
+  "FROM jobs WHERE finished_at > 0 AND account IN (SELECT name FROM accounts WHERE agent = ?)"
+  rk_db_execute (store->db, "DELETE FROM log WHERE job IN (SELECT id " ITS_JOBS ")", "s", agent);
+  rk_db_execute (store->db, "DELETE " ITS_JOBS, "s", agent);
+  rk_db_execute (store->db, "DELETE FROM gears WHERE agent = ?", "s", agent);
 }
 
 void

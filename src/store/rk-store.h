@@ -52,6 +52,21 @@ GPtrArray *rk_store_load_history (RkStore *store, int limit, GError **error);
 /* Why the user wants the run stopped, or RK_REASON_NONE. */
 RkReason rk_store_get_stop (RkStore *store, const char *job_id);
 
+/* Of the session's ended jobs that were resumes or did run, the latest, or NULL. */
+RkJob *rk_store_find_last_run (RkStore *store, const char *session);
+
+GPtrArray *rk_store_load_gears (RkStore *store, GError **error);
+void rk_store_save_gear (RkStore *store, const RkGear *gear);
+void rk_store_remove_gear (RkStore *store, const RkGear *gear);
+void rk_store_save_sweep (RkStore *store, RkTime at);
+/* An empty one if nothing is remembered. */
+RkChat *rk_store_load_chat (RkStore *store, const char *session);
+void rk_store_save_chat (RkStore *store, const RkChat *chat);
+/* Drops what is remembered of sessions from before @time, and the gears that are on for them. */
+void rk_store_forget_chats (RkStore *store, RkTime time);
+/* Drops the agent's gears, and its ended jobs with their log. */
+void rk_store_forget_agent (RkStore *store, const char *agent);
+
 /* NULL brings the default back. */
 void rk_store_save_setting (RkStore *store, RkSetting setting, const char *value);
 /* The pause and the skipped days. */

@@ -100,6 +100,8 @@ take_line (const char *line, gsize length, gpointer data)
       break;
     case RK_TURN_PROMPT:
       outcome->prompted |= is_from_a_person (record);
+      if (trace->wanted == NULL && is_from_a_person (record))
+        rk_text_take (&outcome->prompt, rk_claude_get_text (record));
       if (trace->wanted != NULL && outcome->prompted)
         {
           if (outcome->ending != RK_ENDING_FINISHED)

@@ -68,7 +68,7 @@ take_item (RkOutcome *outcome, JsonObject *item)
 
 /* Returns FALSE if it is the end of what is traced. */
 static gboolean
-take_prompt (RkCodexTrace *trace)
+take_prompt (RkCodexTrace *trace, JsonObject *record)
 {
   RkOutcome *outcome = trace->outcome;
 
@@ -76,6 +76,8 @@ take_prompt (RkCodexTrace *trace)
   if (trace->wanted != NULL && trace->is_in_turn)
     return TRUE;
   outcome->prompted = TRUE;
+  if (trace->wanted == NULL)
+    rk_text_take (&outcome->prompt, rk_codex_get_text (record));
   if (trace->wanted == NULL)
     outcome->ending = RK_ENDING_CUT_OFF;
   else if (outcome->ending != RK_ENDING_FINISHED)
@@ -159,7 +161,7 @@ rk_codex_trace_take (RkCodexTrace *trace, JsonObject *record)
     rk_outcome_take_text (outcome, text);
   else if (kind >= RK_CODEX_TURN_END)
     take_ending (trace, record, kind);
-  return kind != RK_CODEX_PROMPT || take_prompt (trace);
+  return kind != RK_CODEX_PROMPT || take_prompt (trace, record);
 }
 
 void

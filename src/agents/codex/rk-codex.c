@@ -2,6 +2,7 @@
 
 #include "agents/codex/rk-codex-private.h"
 #include "agents/rk-transcripts.h"
+#include "core/rk-rule.h"
 #include "core/rk-text.h"
 
 static const char *const dropped_variables[] = {
@@ -86,6 +87,12 @@ read_session (const RkAccount *account, const char *id, const char *transcript)
   return found->len > 0 ? g_ptr_array_steal_index (found, 0) : NULL;
 }
 
+static void
+read_quota (const char *transcript, RkQuota *quota)
+{
+  rk_codex_read_last_quota (transcript, rk_time_now () - RK_WINDOW_LENGTH, TRUE, quota);
+}
+
 const RkAgent rk_codex_agent = {
   .name = "codex",
   .title = "Codex",
@@ -93,6 +100,8 @@ const RkAgent rk_codex_agent = {
   .home_folder = ".codex",
   .folder_marks = (const char *const[]){ "config.toml", "auth.json", "installation_id", NULL },
   .session_variable = RK_CODEX_THREAD_VARIABLE,
+  .command_sigil = '$',
+  .command_event = "UserPromptSubmit",
   .login_arguments = "login",
   .install_command = "npm install -g @openai/codex",
   .tested_version = "0.177.4",
@@ -105,6 +114,7 @@ const RkAgent rk_codex_agent = {
   .list_sessions = list_sessions,
   .read_session = read_session,
   .list_session_folders = rk_codex_list_session_folders,
+  .read_quota = read_quota,
   .trace = rk_codex_trace,
   .inspect = rk_codex_inspect,
   .run = rk_codex_run,

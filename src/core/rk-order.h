@@ -1,0 +1,37 @@
+#pragma once
+
+#include "core/rk-gear.h"
+
+typedef enum
+{
+  RK_ORDER_NONE, /* It is an ordinary prompt. */
+  RK_ORDER_HELP,
+  RK_ORDER_DELAY,
+  RK_ORDER_LIST,
+  RK_ORDER_EDIT,
+  RK_ORDER_CANCEL,
+  RK_ORDER_RETRY,
+  RK_ORDER_GEAR,
+  RK_ORDER_STATUS,
+  RK_ORDER_LOG,
+  RK_ORDER_ALLOW_CLOSE,
+  RK_ORDER_UNINSTALL,
+} RkVerb;
+
+/* A command that was typed into a chat. */
+typedef struct
+{
+  RkVerb verb;
+  char *text; /* as it was typed, or NULL */
+  char *time; /* not parsed yet, or NULL */
+  gboolean next_window;
+  char *job;
+  RkScope scope;
+  RkGearValue value;
+} RkOrder;
+
+/* @sigil starts a command in this agent's chat. @now helps to tell a time from a text. */
+RkOrder rk_order_parse (const char *prompt, char sigil, RkTime now);
+void rk_order_clear (RkOrder *order);
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (RkOrder, rk_order_clear)
