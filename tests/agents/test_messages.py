@@ -166,6 +166,7 @@ def test_an_expired_login_needs_the_user_and_then_carries_on(world, agent, deskt
     assert agent.login_command in desktop.wait_for_notification("login")[1]
     wait_for(lambda: world.json("status")["accounts"][0]["problem"] == "logged_out")
     assert world.log(job).count("logged_out") == 1
+    assert "retry" not in world.log(job)
     world.age(6 * 3600)
     wait_for(lambda: len(desktop.notifications()) == 2)
 

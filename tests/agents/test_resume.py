@@ -224,7 +224,7 @@ def test_takeover_stops_the_run_and_opens_the_session(world, agent):
         terminal.paste("my own turn")
     assert world.wait_for_job(behind, 120, state="done")["route"] == "inbox"
     assert "EXITED" not in terminal.screen()
-    assert "fork" in world.run("takeover", job, status=1).stderr
+    assert "another terminal" in world.run("takeover", job, status=1).stderr
     assert agent.requests()[-1]["effort"] == "medium"
     assert len(set(agent.turns(session))) == 1
     agent.assert_not_forked(session)

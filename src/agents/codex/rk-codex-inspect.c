@@ -1,5 +1,6 @@
 #include "agents/codex/rk-codex-private.h"
 
+#include "agents/rk-limit-text.h"
 #include "core/rk-rule.h"
 #include "core/rk-text.h"
 
@@ -24,6 +25,14 @@ is_unauthorized (JsonObject *answers)
   const char *error = rk_json_string (answers, READING_ERROR);
 
   return error != NULL && strstr (error, "failed: 401") != NULL;
+}
+
+static gboolean
+says_expired (const char *error)
+{
+  g_autoptr (GTimeZone) zone = g_time_zone_new_utc ();
+
+  return error != NULL && rk_limit_from_text (error, 0, zone).kind == RK_LIMIT_AUTH;
 }
 
 /* Another provider is paid for in its own way, unless it only passes the login on. */
@@ -61,6 +70,8 @@ take_login (JsonObject *answers, RkInspection *inspection)
     }
   else if (answer != NULL)
     inspection->login = type != NULL ? RK_LOGIN_SUBSCRIPTION : RK_LOGIN_NONE;
+  else if (says_expired (error))
+    inspection->login = RK_LOGIN_NONE;
   /* Offline the account cannot be read, but only a subscription gets as far as asking for quota. */
   else if (unread != NULL && g_str_has_prefix (unread, "failed to fetch"))
     inspection->login = RK_LOGIN_SUBSCRIPTION;
