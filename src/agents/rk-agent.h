@@ -7,6 +7,7 @@
 #define RK_ERROR_COLUMNS 500
 
 typedef struct RkAgent RkAgent;
+typedef struct RkSetup RkSetup;
 
 /* An agent's program, ready to be run for one account. */
 typedef struct
@@ -140,6 +141,8 @@ struct RkAgent
   int (*stand_in) (const char *const *arguments);
   /* The main() of a hook that holds a run's next request at its ceiling, or NULL. */
   int (*gate) (const char *const *arguments);
+
+  const RkSetup *setup;
 };
 
 /* Every agent, and then NULL. */

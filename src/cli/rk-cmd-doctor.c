@@ -2,11 +2,8 @@
 #include "cli/rk-print.h"
 #include "engine/rk-checkup.h"
 #include "engine/rk-rehearsal.h"
-#include "engine/rk-stop.h"
 
 #include <glib/gi18n.h>
-
-static gboolean purge;
 
 static void
 put_check (JsonBuilder *json, const RkCheck *check)
@@ -103,27 +100,6 @@ run_rehearse (RkCli *cli, GError **error)
   return TRUE;
 }
 
-static gboolean
-run_uninstall (RkCli *cli, GError **error)
-{
-  g_autofree char *home = rk_format_folder (cli->home);
-
-  if (!rk_stop_uninstall (cli->home, purge, error))
-    return FALSE;
-  if (cli->json != NULL)
-    {
-      rk_put_text (cli->json, "home", cli->home);
-      rk_put_flag (cli->json, "purged", purge);
-    }
-  else if (purge)
-    rk_print (_ ("The alarm is removed, and so is the data in %s."), home);
-  else
-    rk_print (_ ("The alarm is removed, so nothing runs until you queue something again. The data "
-                 "stays in %s."),
-              home);
-  return TRUE;
-}
-
 const RkCommand rk_doctor_command = {
   .name = "doctor",
   .usage = "doctor",
@@ -137,17 +113,4 @@ const RkCommand rk_rehearse_command = {
   .summary = N_ ("Play a limit, a resume and a preheat with a stand-in agent"),
   .needs = RK_NEEDS_NOTHING,
   .run = run_rehearse,
-};
-
-const RkCommand rk_uninstall_command = {
-  .name = "uninstall",
-  .usage = "uninstall [--purge]",
-  .summary = N_ ("Remove the alarm from the system’s scheduler"),
-  .options =
-      (const GOptionEntry[]){
-          RK_FLAG ("purge", 0, &purge, N_ ("Also stop all work, and delete Rekindle’s data")),
-          G_OPTION_ENTRY_NULL,
-      },
-  .needs = RK_NEEDS_NOTHING,
-  .run = run_uninstall,
 };

@@ -6,6 +6,8 @@
 #include "engine/rk-alarm.h"
 #include "engine/rk-dispatch.h"
 #include "engine/rk-host.h"
+#include "engine/rk-install.h"
+#include "engine/rk-receipt.h"
 #include "engine/rk-review.h"
 #include "engine/rk-settle.h"
 
@@ -120,12 +122,16 @@ check_takeover (const RkJob *job, const RkProgram *program, const RkSession *ses
 static gboolean
 is_ours (const char *name)
 {
-  static const char *const names[] = {
-    "rekindle.db", "rekindle.db-wal", "rekindle.db-shm", "changed",     "ticked", "empty",
-    "alarm.lock",  "tick.lock",       "serve.lock",      "window.lock", NULL
-  };
+  static const char *const patterns[] = { "rekindle.db",     "rekindle.db-wal",  "rekindle.db-shm",
+                                          "changed",         "ticked",           "empty",
+                                          "alarm.lock",      "tick.lock",        "serve.lock",
+                                          "window.lock",     "run-*.lock",       "audit-*.jsonl",
+                                          "audit-*.jsonl.1", RK_RECEIPT_PATTERN, NULL };
 
-  return g_strv_contains (names, name) || g_pattern_match_simple ("run-*.lock", name);
+  for (const char *const *pattern = patterns; *pattern != NULL; pattern++)
+    if (g_pattern_match_simple (*pattern, name))
+      return TRUE;
+  return FALSE;
 }
 
 /* The home may be a folder that the user keeps other things in. */
@@ -274,7 +280,7 @@ rk_takeover_free (RkTakeover *takeover)
 }
 
 gboolean
-rk_stop_uninstall (const char *home, gboolean purge, GError **error)
+rk_stop_uninstall (const char *home, gboolean purge, GPtrArray *report, GError **error)
 {
   g_autoptr (RkEngine) engine =
       g_file_test (home, G_FILE_TEST_IS_DIR) ? rk_engine_open (home, NULL) : NULL;
@@ -283,6 +289,12 @@ rk_stop_uninstall (const char *home, gboolean purge, GError **error)
     return rk_fail (error, _ ("“rekindle serve” is running. Stop it first."));
   if (purge && engine != NULL && rk_host_has_window (engine))
     return rk_fail (error, _ ("Rekindle’s window is open. Close it first."));
+  /* The hooks go first, since they could set the alarm again. It goes even if they cannot. */
+  if (!rk_install_remove_all (engine, home, report, error))
+    {
+      rk_alarm_remove (engine, home, NULL);
+      return FALSE;
+    }
   if (!rk_alarm_remove (engine, home, error))
     return FALSE;
   if (!purge)

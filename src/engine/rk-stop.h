@@ -21,8 +21,8 @@ RkTakeover *rk_stop_take_over (RkEngine *engine, const RkJob *job, GError **erro
 gboolean rk_stop_can_take_over (RkEngine *engine, const RkJob *job, GError **error);
 void rk_takeover_free (RkTakeover *takeover);
 
-/* Removes the alarm and, with @purge, stops all work and deletes Rekindle's data. Works on a
- * store that cannot be opened, too. */
-gboolean rk_stop_uninstall (const char *home, gboolean purge, GError **error);
+/* Removes the hooks and the alarm and, with @purge, stops all work and deletes Rekindle's data.
+ * Works on a store that cannot be opened, too. @report is as for rk_install_remove(). */
+gboolean rk_stop_uninstall (const char *home, gboolean purge, GPtrArray *report, GError **error);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RkTakeover, rk_takeover_free)

@@ -61,6 +61,10 @@ void rk_claude_inspect (const RkProgram *program, const char *folder, gboolean w
 void rk_claude_run (const RkProgram *program, const RkRun *run, RkOutcome *outcome);
 GStrv rk_claude_get_interactive_command (const RkProgram *program, const RkRun *run);
 
+/* rk-claude-setup.c */
+
+extern const RkSetup rk_claude_setup;
+
 /* rk-claude-stand-in.c */
 
 int rk_claude_stand_in (const char *const *arguments);

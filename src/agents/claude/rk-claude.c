@@ -196,4 +196,5 @@ const RkAgent rk_claude_agent = {
   .hand_over = rk_claude_hand_over,
   .get_interactive_command = rk_claude_get_interactive_command,
   .stand_in = rk_claude_stand_in,
+  .setup = &rk_claude_setup,
 };

@@ -26,9 +26,7 @@ compose_hook (const RkRun *run)
 static void
 add_trusted_hook (GStrvBuilder *call, const char *hook, JsonObject *answers)
 {
-  JsonArray *places = rk_json_array (answers, "hooks/list.result.data");
-  JsonArray *hooks =
-      rk_json_length (places) > 0 ? rk_json_array (rk_json_element (places, 0), "hooks") : NULL;
+  JsonArray *hooks = rk_codex_get_hooks (answers);
 
   for (guint i = 0; i < rk_json_length (hooks); i++)
     {

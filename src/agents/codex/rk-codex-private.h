@@ -113,6 +113,8 @@ typedef struct
  * missing is in "failure". */
 JsonObject *rk_codex_ask (const RkProgram *program, const char *folder, const char *config,
                           const RkCodexQuestion *questions);
+/* What the answer to hooks/list has, or NULL. */
+JsonArray *rk_codex_get_hooks (JsonObject *answers);
 
 /* rk-codex-inspect.c */
 
@@ -164,6 +166,10 @@ GStrv rk_codex_get_interactive_command (const RkProgram *program, const RkRun *r
 /* rk-codex-ping.c */
 
 void rk_codex_ping (const RkProgram *program, const RkRun *run, RkOutcome *outcome);
+
+/* rk-codex-setup.c */
+
+extern const RkSetup rk_codex_setup;
 
 /* rk-codex-stand-in.c */
 

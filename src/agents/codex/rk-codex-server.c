@@ -59,3 +59,11 @@ rk_codex_ask (const RkProgram *program, const char *folder, const char *config,
     json_object_set_string_member (exchange.answers, "failure", failure);
   return exchange.answers;
 }
+
+JsonArray *
+rk_codex_get_hooks (JsonObject *answers)
+{
+  JsonArray *places = rk_json_array (answers, "hooks/list.result.data");
+
+  return rk_json_length (places) > 0 ? rk_json_array (rk_json_element (places, 0), "hooks") : NULL;
+}

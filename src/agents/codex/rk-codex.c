@@ -123,4 +123,5 @@ const RkAgent rk_codex_agent = {
   .get_interactive_command = rk_codex_get_interactive_command,
   .stand_in = rk_codex_stand_in,
   .gate = rk_codex_gate,
+  .setup = &rk_codex_setup,
 };

@@ -1,0 +1,198 @@
+/* Codex runs a hook only once its hash is in config.toml, under a key that names its position. The
+ * app server gives both, and edits that file. */
+
+#include "agents/codex/rk-codex-private.h"
+
+#include "agents/rk-setup.h"
+#include "core/rk-error.h"
+
+#include <glib/gi18n.h>
+
+#define HOOKS_FILE "hooks.json"
+#define WRITE "config/batchWrite"
+
+static const RkSetupEvent events[] = {
+  { "UserPromptSubmit", RK_EVENT_PROMPT },
+  { "PostToolUse", RK_EVENT_STEP },
+  { "PostModelRequest", RK_EVENT_STEP },
+  { "Stop", RK_EVENT_STEP },
+  { 0 },
+};
+
+static const RkRival rivals[] = {
+  { "Codex Quota Relay", "quota-resume-hook", "skills/quota-resume-hook",
+    N_ ("Codex Quota Relay is installed. Rekindle answers its phrases first, and with both tools "
+        "switched on a task would be continued twice. Remove it with its uninstall.ps1.") },
+  { 0 },
+};
+
+static gboolean
+check_answer (JsonObject *answers, const char *method, GError **error)
+{
+  JsonObject *answer = rk_json_object (answers, method);
+  const char *cause = answer != NULL ? rk_json_string (answer, "error.message")
+                                     : rk_json_string (answers, "failure");
+
+  return rk_json_object (answer, "result") != NULL
+         || rk_fail (error, _ ("Codex cannot be asked about its hooks: %s"),
+                     cause != NULL ? cause : "?");
+}
+
+/* The JsonObjects of the hooks in the config folder's own file, in its order. */
+static GPtrArray *
+list_hooks (const RkProgram *program, const char *folder, GError **error)
+{
+  g_autoptr (JsonObject) answers =
+      rk_codex_ask (program, folder, NULL,
+                    (RkCodexQuestion[]){ { "hooks/list", "{\"cwds\":[]}" }, RK_CODEX_END });
+  JsonArray *hooks = rk_codex_get_hooks (answers);
+  GPtrArray *found;
+
+  if (!check_answer (answers, "hooks/list", error))
+    return NULL;
+  found = g_ptr_array_new_with_free_func ((GDestroyNotify) json_object_unref);
+  for (guint i = 0; i < rk_json_length (hooks); i++)
+    {
+      JsonObject *hook = rk_json_element (hooks, i);
+      const char *path = rk_json_string (hook, "sourcePath");
+
+      if (rk_json_is (hook, "source", "user") && path != NULL && g_str_has_suffix (path, ".json")
+          && rk_json_string (hook, "key") != NULL && rk_json_string (hook, "currentHash") != NULL)
+        g_ptr_array_add (found, json_object_ref (hook));
+    }
+  return found;
+}
+
+static gboolean
+is_ours (JsonObject *hook)
+{
+  g_auto (RkTarget) target = { 0 };
+
+  return rk_setup_read_entry (hook, &target);
+}
+
+static gboolean
+has_trust (JsonObject *hook)
+{
+  return rk_json_is (hook, "trustStatus", "trusted");
+}
+
+/* Sets what is recorded of the hook at @place's position to @state, which is JSON. */
+static void
+add_edit (GString *edits, JsonObject *place, const char *state)
+{
+  g_autoptr (GString) key = g_string_new (rk_json_string (place, "key"));
+  g_autofree char *quoted = NULL;
+
+  g_string_replace (key, "\\", "\\\\", 0);
+  g_string_replace (key, "\"", "\\\"", 0);
+  g_string_append_c (g_string_prepend (key, "hooks.state.\""), '"');
+  quoted = rk_json_quote (key->str);
+  g_string_append_printf (edits, "%s{\"keyPath\":%s,\"mergeStrategy\":\"replace\",\"value\":%s}",
+                          edits->len > 0 ? "," : "", quoted, state);
+}
+
+static void
+add_state (GString *edits, JsonObject *place, gboolean is_trusted, gboolean is_enabled)
+{
+  g_autofree char *hash = rk_json_quote (rk_json_string (place, "currentHash"));
+  g_autofree char *state = is_trusted ? g_strdup_printf ("{\"trusted_hash\":%s%s}", hash,
+                                                         is_enabled ? "" : ",\"enabled\":false")
+                                      : g_strdup (is_enabled ? "null" : "{\"enabled\":false}");
+
+  add_edit (edits, place, state);
+}
+
+static gboolean
+write_edits (const RkProgram *program, const char *folder, const GString *edits, GError **error)
+{
+  g_autofree char *params = g_strdup_printf ("{\"edits\":[%s]}", edits->str);
+  g_autoptr (JsonObject) answers = NULL;
+
+  if (edits->len == 0)
+    return TRUE;
+  answers =
+      rk_codex_ask (program, folder, NULL, (RkCodexQuestion[]){ { WRITE, params }, RK_CODEX_END });
+  return check_answer (answers, WRITE, error);
+}
+
+static gboolean
+is_trusted (const RkProgram *program, const char *folder)
+{
+  g_autoptr (GPtrArray) hooks = list_hooks (program, folder, NULL);
+  gsize n_running = 0;
+
+  for (guint i = 0; hooks != NULL && i < hooks->len; i++)
+    n_running += is_ours (hooks->pdata[i]) && has_trust (hooks->pdata[i])
+                 && rk_json_flag (hooks->pdata[i], "enabled");
+  return n_running >= G_N_ELEMENTS (events) - 1;
+}
+
+static gboolean
+trust (const RkProgram *program, const char *folder, GError **error)
+{
+  g_autoptr (GPtrArray) hooks = list_hooks (program, folder, error);
+  g_autoptr (GString) edits = g_string_new (NULL);
+  gsize n_ours = 0;
+
+  if (hooks == NULL)
+    return FALSE;
+  for (guint i = 0; i < hooks->len; i++)
+    if (is_ours (hooks->pdata[i]))
+      {
+        add_state (edits, hooks->pdata[i], TRUE, TRUE);
+        n_ours++;
+      }
+  if (n_ours < G_N_ELEMENTS (events) - 1)
+    return rk_fail (error, _ ("Codex does not list Rekindle’s hooks. It may be too old, have hooks "
+                              "switched off, or be unable to read its hooks.json."));
+  return write_edits (program, folder, edits, error);
+}
+
+/* The hooks behind ours have moved up, and what was recorded of them must follow. */
+static gboolean
+distrust (const RkProgram *program, const char *folder, GPtrArray *before, GError **error)
+{
+  g_autoptr (GString) edits = g_string_new (NULL);
+  g_autoptr (GString) moves = g_string_new (NULL);
+  g_autoptr (GPtrArray) after = list_hooks (program, folder, error);
+  guint next = 0;
+
+  for (guint i = 0; after != NULL && i < before->len; i++)
+    {
+      JsonObject *old = before->pdata[i];
+      JsonObject *new = !is_ours (old) && next < after->len ? after->pdata[next++] : NULL;
+
+      if (rk_json_is (new, "key", rk_json_string (old, "key")))
+        continue;
+      add_edit (edits, old, "null");
+      if (rk_json_is (new, "currentHash", rk_json_string (old, "currentHash")))
+        add_state (moves, new, has_trust (old), rk_json_flag (old, "enabled"));
+    }
+  if (moves->len > 0)
+    g_string_append_printf (edits, ",%s", moves->str);
+  return after != NULL && write_edits (program, folder, edits, error);
+}
+
+static gboolean
+save_and_distrust (const RkProgram *program, const char *folder, RkJsonFile *file,
+                   GPtrArray *report, GError **error)
+{
+  g_autoptr (GPtrArray) before = program != NULL ? list_hooks (program, folder, NULL) : NULL;
+
+  if (!rk_json_file_save (file, error))
+    return FALSE;
+  if (before == NULL || !distrust (program, folder, before, NULL))
+    g_ptr_array_add (report, g_strdup (_ ("Codex could not be asked to forget its trust in the "
+                                          "hooks. It may ask you to review your other ones.")));
+  return TRUE;
+}
+
+const RkSetup rk_codex_setup = {
+  .hooks_file = HOOKS_FILE,
+  .events = events,
+  .rivals = rivals,
+  .is_trusted = is_trusted,
+  .trust = trust,
+  .save_and_distrust = save_and_distrust,
+};

@@ -1,0 +1,54 @@
+#include "agents/rk-setup.h"
+
+#include "core/rk-format.h"
+
+#define N_WORDS 8
+
+void
+rk_target_clear (RkTarget *target)
+{
+  g_free (target->program);
+  g_free (target->account);
+  g_free (target->home);
+  *target = (RkTarget){ 0 };
+}
+
+char *
+rk_target_to_command (const RkTarget *target, const char *subcommand, const char *agent)
+{
+  g_autofree char *program = g_shell_quote (target->program);
+  g_autofree char *account = g_shell_quote (target->account);
+  g_autofree char *home = g_shell_quote (target->home);
+
+  return g_strdup_printf ("%s %s --agent %s --account %s --home %s", program, subcommand, agent,
+                          account, home);
+}
+
+gboolean
+rk_target_read (RkTarget *target, const char *const *words, const char *subcommand)
+{
+  if (words == NULL || g_strv_length ((char **) words) < N_WORDS
+      || !g_str_equal (words[1], subcommand) || !g_str_equal (words[2], "--agent")
+      || !g_str_equal (words[4], "--account") || !g_str_equal (words[6], "--home"))
+    return FALSE;
+  rk_target_clear (target);
+  *target = (RkTarget){ g_strdup (words[0]), g_strdup (words[5]), g_strdup (words[7]) };
+  return TRUE;
+}
+
+gboolean
+rk_target_equal (const RkTarget *a, const RkTarget *b)
+{
+  return g_str_equal (a->program, b->program) && g_str_equal (a->account, b->account)
+         && g_str_equal (a->home, b->home);
+}
+
+void
+rk_report_file (GPtrArray *report, const char *format, const char *path)
+{
+  g_autofree char *shown = rk_format_folder (path);
+  GString *sentence = g_string_new (format);
+
+  g_string_replace (sentence, "%s", shown, 1);
+  g_ptr_array_add (report, g_string_free (sentence, FALSE));
+}

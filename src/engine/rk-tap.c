@@ -1,0 +1,65 @@
+#include "engine/rk-tap.h"
+
+#include "agents/rk-setup.h"
+
+/* A reading and a reply's headers may put one reset a little apart. */
+#define SAME_RESET RK_MINUTE
+#define LONGEST_WINDOW (8 * RK_DAY)
+
+/* Every open session repeats its own last figures, and within one window use only grows. */
+static gboolean
+is_news (const RkQuota *quota, const RkWindow *window, RkTime now)
+{
+  const RkWindow *known = rk_quota_find (quota, window->kind, NULL);
+
+  if (window->resets_at <= now || window->resets_at > now + LONGEST_WINDOW
+      || window->seen_at <= (known != NULL ? known->seen_at : quota->read_at))
+    return FALSE;
+  return known == NULL || window->resets_at > known->resets_at + SAME_RESET
+         || (window->resets_at >= known->resets_at - SAME_RESET && window->used > known->used);
+}
+
+/* Returns the account, with the news taken in, or NULL if there is none. */
+static RkAccount *
+take_news (RkState *state, const char *name, JsonObject *status)
+{
+  RkAccount *account = state != NULL ? rk_state_find_account (state, name) : NULL;
+  g_auto (RkQuota) figures = { 0 };
+
+  if (account == NULL || rk_agent_of (account)->setup->read_status == NULL)
+    return NULL;
+  rk_quota_init (&figures);
+  rk_agent_of (account)->setup->read_status (status, &figures);
+  for (guint i = figures.windows->len; i-- > 0;)
+    if (!is_news (&account->quota, &g_array_index (figures.windows, RkWindow, i), state->now))
+      g_array_remove_index (figures.windows, i);
+  if (figures.windows->len == 0)
+    return NULL;
+  rk_quota_take_records (&account->quota, &figures);
+  return account;
+}
+
+static gboolean
+store_news (RkEngine *engine, const char *name, JsonObject *status, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  const RkAccount *account = take_news (state, name, status);
+
+  if (account == NULL)
+    return state != NULL;
+  rk_store_save_account (engine->store, account);
+  return rk_store_commit (transaction, error);
+}
+
+gboolean
+rk_tap_take (RkEngine *engine, const char *account, const char *status, GError **error)
+{
+  g_autoptr (JsonObject) object = rk_json_parse (status, strlen (status), NULL);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+
+  /* Most calls bring nothing new, and take no lock. */
+  if (take_news (state, account, object) == NULL)
+    return state != NULL;
+  return store_news (engine, account, object, error);
+}
