@@ -110,9 +110,7 @@ run_cancel (RkCli *cli, GError **error)
       const RkJob *before = rk_state_find_job (cli->state, *id);
       g_autoptr (RkJob) after = rk_store_find_job (cli->engine->store, *id, NULL);
 
-      /* With neither, the prompt was withdrawn in time. */
-      if (before != NULL && before->route == RK_ROUTE_INBOX && before->sent_text != NULL
-          && after != NULL && (after->delivered || after->sent_text != NULL))
+      if (before != NULL && after != NULL && rk_job_runs_on (before, after))
         rk_print (_ ("Job %s was handed to an open terminal. Press Esc there to stop its turn."),
                   *id);
     }

@@ -99,3 +99,11 @@ rk_job_set_setback (RkJob *job, RkReason reason, const char *detail, RkTime now,
   job->retry_at = retry_at;
   rk_text_set (&job->setback_detail, detail);
 }
+
+gboolean
+rk_job_runs_on (const RkJob *before, const RkJob *after)
+{
+  /* With neither, the prompt was withdrawn in time. */
+  return before->route == RK_ROUTE_INBOX && before->sent_text != NULL
+         && (after->delivered || after->sent_text != NULL);
+}

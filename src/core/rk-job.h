@@ -99,6 +99,8 @@ void rk_job_free (RkJob *job);
 gboolean rk_job_is_active (const RkJob *job);
 /* Whether it goes on with an interrupted task, and so is moot once somebody else has. */
 gboolean rk_job_continues (const RkJob *job);
+/* Whether a cancel has left its turn running in a terminal, out of our reach. */
+gboolean rk_job_runs_on (const RkJob *before, const RkJob *after);
 const char *rk_job_mode (const RkJob *job);
 const char *rk_job_kind_label (RkJobKind kind);
 /* One line that tells the job from others. */

@@ -8,6 +8,8 @@ window_sources = files(
   'rk-composer.c',
   'rk-dialog.c',
   'rk-draft-bar.c',
+  'rk-gear-actions.c',
+  'rk-gear-list.c',
   'rk-job-actions.c',
   'rk-job-dialog.c',
   'rk-job-view.c',

@@ -25,6 +25,7 @@ typedef struct
   RkSetting setting;
   RkJob *job;
   char *verdict;
+  gboolean runs_on;
 } Request;
 
 static void
@@ -200,8 +201,15 @@ restore_cb (GSimpleAction *action, GVariant *id, gpointer window)
 static gboolean
 cancel_work (RkEngine *engine, gpointer data, GError **error)
 {
-  return find_work (engine, data, error)
-         && rk_stop_cancel (engine, (const char *[]){ ((Request *) data)->subject, NULL }, error);
+  Request *request = data;
+  g_autoptr (RkJob) after =
+      find_work (engine, request, error)
+              && rk_stop_cancel (engine, (const char *[]){ request->subject, NULL }, error)
+          ? rk_store_find_job (engine->store, request->subject, error)
+          : NULL;
+
+  request->runs_on = after != NULL && rk_job_runs_on (request->job, after);
+  return after != NULL;
 }
 
 static void
@@ -211,7 +219,7 @@ cancel_done (gpointer window, gpointer data, const GError *error)
 
   if (tell_error (window, error) || !rk_job_is_active (before))
     return;
-  if (before->route == RK_ROUTE_INBOX && before->sent_text != NULL)
+  if (((Request *) data)->runs_on)
     rk_main_window_tell (
         window, _ ("The job was handed to an open terminal. Press Esc there to stop its turn."));
   else if (before->state == RK_JOB_RUNNING)

@@ -199,6 +199,7 @@ describe_subject (const RkState *state, const RkJob *job)
   append_part (line, rk_job_mode (job));
   append_part (line, job->allow_paid ? _ ("may spend credits") : NULL);
   append_part (line, rk_job_is_active (job) && job->kind != RK_JOB_PREHEAT ? legs : NULL);
+  append_part (line, job->origin >= RK_ORIGIN_LIMIT ? _ ("automatic") : NULL);
   append_part (line, results);
   append_account (line, state, job->account);
   append_part (line, job->kind == RK_JOB_MESSAGE && job->title != NULL

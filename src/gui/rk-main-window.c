@@ -4,6 +4,7 @@
 #include "gui/rk-checkup-dialog.h"
 #include "gui/rk-composer.h"
 #include "gui/rk-dialog.h"
+#include "gui/rk-gear-actions.h"
 #include "gui/rk-job-actions.h"
 #include "gui/rk-log-dialog.h"
 #include "gui/rk-ping-dialog.h"
@@ -472,6 +473,7 @@ rk_main_window_new (GtkApplication *application, RkModel *model, const GError *f
   self->own_model = g_object_ref (model);
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
   rk_job_actions_install (self);
+  rk_gear_actions_install (self);
   g_signal_connect_object (model, "failed", G_CALLBACK (rk_main_window_tell), self,
                            G_CONNECT_SWAPPED);
   restore_size (self, rk_model_get_memo (model, RK_MEMO_SIZE));

@@ -3,6 +3,7 @@
 #include "core/rk-format.h"
 #include "engine/rk-sessions.h"
 #include "gui/rk-compat.h"
+#include "gui/rk-gear-actions.h"
 #include "gui/rk-job-view.h"
 #include "gui/rk-search.h"
 #include "gui/rk-widgets.h"
@@ -48,6 +49,7 @@ show_session (RkSessionPicker *self, RkRow *row, const RkSession *session, guint
   g_autofree char *status =
       g_strdup_printf (is_stopped ? _ ("Stopped at %s") : _ ("Last used %s"), time);
   g_autofree char *action = g_strdup_printf ("picker.session(%u)", index);
+  g_autoptr (GMenuModel) menu = rk_gear_menu_new (state, session);
 
   offer (self, row,
          &(RkRowContent){ .icon = is_stopped ? "media-playback-pause-symbolic"
@@ -56,6 +58,7 @@ show_session (RkSessionPicker *self, RkRow *row, const RkSession *session, guint
                           .title = rk_session_get_title (session),
                           .subtitle = subtitle,
                           .status = status,
+                          .menu = menu,
                           .action = action });
 }
 
@@ -226,6 +229,7 @@ rk_session_picker_set_model (RkSessionPicker *self, RkModel *model)
                                          .only_reads = TRUE };
 
   self->model = g_object_ref (model);
+  g_signal_connect_object (model, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
   rk_model_run (model, &operation, self,
                 g_ptr_array_new_with_free_func ((GDestroyNotify) rk_session_free));
 }

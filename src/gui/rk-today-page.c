@@ -2,6 +2,7 @@
 
 #include "core/rk-format.h"
 #include "core/rk-spans.h"
+#include "gui/rk-gear-actions.h"
 #include "gui/rk-job-actions.h"
 #include "gui/rk-job-view.h"
 #include "gui/rk-quota-card.h"
@@ -69,6 +70,7 @@ show_session (RkRow *row, const RkState *state, const RkSession *session)
   g_autofree char *status = g_strdup_printf (_ ("Stopped at %s"), since);
   g_autofree char *subtitle = rk_session_describe (state, session);
   g_autofree char *action = rk_job_actions_name_resume (session);
+  g_autoptr (GMenuModel) menu = rk_gear_menu_new (state, session);
 
   rk_row_show (row, &(RkRowContent){ .icon = "media-playback-pause-symbolic",
                                      .tone = "warning",
@@ -77,7 +79,8 @@ show_session (RkRow *row, const RkState *state, const RkSession *session)
                                      .status = status,
                                      .button_label = label,
                                      .button_action = action,
-                                     .is_suggested = TRUE });
+                                     .is_suggested = TRUE,
+                                     .menu = menu });
 }
 
 static gboolean

@@ -1,20 +1,9 @@
 #include "gui/rk-trouble.h"
 
+#include "engine/rk-accounts.h"
 #include "gui/rk-widgets.h"
 
 #include <glib/gi18n.h>
-
-static gboolean
-has_work (const RkState *state, const RkAccount *account)
-{
-  for (guint i = 0; i < state->jobs->len; i++)
-    if (g_str_equal (((RkJob *) state->jobs->pdata[i])->account, account->name))
-      return TRUE;
-  for (guint i = 0; i < state->rules->len; i++)
-    if (g_str_equal (((RkRule *) state->rules->pdata[i])->account, account->name))
-      return TRUE;
-  return FALSE;
-}
 
 /* Beside a working account, one that is not in use is left to its own card. */
 static const RkAccount *
@@ -25,7 +14,7 @@ find_troubled (const RkState *state)
       const RkAccount *account = state->accounts->pdata[i];
 
       if (rk_reason_state (account->problem) == RK_JOB_NEEDS_YOU
-          && (state->accounts->len == 1 || has_work (state, account)))
+          && (state->accounts->len == 1 || rk_accounts_has_work (state, account->name)))
         return account;
     }
   return NULL;

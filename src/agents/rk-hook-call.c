@@ -1,0 +1,76 @@
+#include "agents/rk-hook-call.h"
+
+#include "agents/rk-json.h"
+#include "core/rk-text.h"
+
+static RkHookEvent
+classify (const RkHookCall *call)
+{
+  const char *name = call->event_name != NULL ? call->event_name : "";
+  gboolean is_command = call->prompt != NULL && *call->prompt == call->agent->command_sigil;
+
+  /* A sub-agent's steps are not the session's. */
+  if (rk_text_is_empty (call->session) || rk_json_string (call->input, "agent_id") != NULL)
+    return RK_HOOK_OTHER;
+  if (call->prompt != NULL)
+    return g_str_equal (name, is_command ? call->agent->command_event : "UserPromptSubmit")
+               ? RK_HOOK_PROMPT
+               : RK_HOOK_OTHER;
+  if (g_str_equal (name, "PostToolUse"))
+    return RK_HOOK_STEP;
+  if (g_str_equal (name, "Stop"))
+    return RK_HOOK_STOP;
+  if (g_str_equal (name, "StopFailure")
+      || (g_str_equal (name, "PostModelRequest") && rk_json_is (call->input, "status", "failed")))
+    return RK_HOOK_FAILURE;
+  return RK_HOOK_OTHER;
+}
+
+RkHookCall
+rk_hook_call_parse (const RkAgent *agent, const char *text, gsize length)
+{
+  JsonObject *input = rk_json_parse (text, length, NULL);
+  const char *mode = rk_json_string (input, "permission_mode");
+  RkHookCall call = { .agent = agent,
+                      .event_name = rk_json_string (input, "hook_event_name"),
+                      .session = rk_json_string (input, "session_id"),
+                      .transcript = rk_json_string (input, "transcript_path"),
+                      .folder = rk_json_string (input, "cwd"),
+                      .model = rk_json_string (input, "model"),
+                      .mode = mode != NULL ? rk_agent_parse_mode (agent, mode, NULL) : NULL,
+                      .prompt = rk_json_string (input, "prompt"),
+                      .input = input };
+
+  call.event = classify (&call);
+  return call;
+}
+
+void
+rk_hook_call_clear (RkHookCall *call)
+{
+  g_clear_pointer (&call->input, json_object_unref);
+}
+
+char *
+rk_hook_call_block (const RkHookCall *call, const char *reply)
+{
+  g_autofree char *printable = rk_text_printable (reply);
+  g_autofree char *reason = rk_json_quote (printable);
+
+  /* Without this, the command is shown again beneath the reply. */
+  return g_strdup_printf ("{\"decision\":\"block\",\"reason\":%s%s}", reason,
+                          g_str_equal (call->event_name, "UserPromptExpansion")
+                              ? ",\"hookSpecificOutput\":{\"hookEventName\":"
+                                "\"UserPromptExpansion\",\"suppressOriginalPrompt\":true}"
+                              : "");
+}
+
+char *
+rk_hook_call_add_note (const RkHookCall *call, const char *note)
+{
+  g_autofree char *text = rk_json_quote (note);
+
+  return g_strdup_printf (
+      "{\"hookSpecificOutput\":{\"hookEventName\":\"%s\",\"additionalContext\":%s}}",
+      call->event_name, text);
+}

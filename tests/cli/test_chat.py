@@ -1,0 +1,277 @@
+"""Chat commands and gears, through the hook and the command line."""
+
+import json
+import os
+import sqlite3
+import subprocess
+import time
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
+
+import pytest
+
+from support.busy_week import DAY, HOUR, set_quota, use_agent
+from support.chat import Chat, Service
+from support.transcripts import limit, prompt, reply, stamp
+from support.world import epoch, wait_for
+
+
+@pytest.fixture
+def service(world):
+    use_agent(world)
+    service = Service(world)
+    yield service
+    service.shutdown()
+
+
+@pytest.fixture
+def chat(world, service):
+    return Chat(world, prompt("Split the parser"), reply())
+
+
+def stop(chat, ago=0, reset=None):
+    at = time.time() - ago
+    reset = reset or int(at) + HOUR
+    chat.append(prompt("Now the lexer", timestamp=stamp(at)), limit(reset, timestamp=stamp(at)))
+    os.utime(chat.path, (at, at))
+    return chat
+
+
+def sweep(world):
+    world.sql("UPDATE notes SET value = value - 301 WHERE key = 'swept-at'")
+    world.run("tick")
+
+
+def use(world, five_hours, week=10):
+    now = int(time.time())
+    set_quota(world.config, (five_hours, now + HOUR), (week, now + DAY))
+    world.run("quota", "--refresh")
+    return now
+
+
+def audit(world):
+    return [json.loads(line) for line in world.run("log", "--jsonl").stdout.splitlines()]
+
+
+def test_a_message_is_queued_listed_edited_and_cancelled(world, chat):
+    text = 'Run "the suite"\n  and $(say) so'
+
+    answer = chat.type(f'/delay at "tomorrow 9:00" {text}', mode="plan")
+
+    (job,) = chat.jobs()
+    assert (job["text"], job["permission_mode"], job["cwd"]) == (text, "plan", chat.cwd)
+    assert answer.startswith(job["id"]) and "09:00" in answer and "Will not run unless" in answer
+    assert job["id"] in chat.type("/delay list")
+    chat.type(f"/delay edit {job['id']} list the open bugs")
+    assert chat.jobs()[0] | {"text": text} == job | {"reason": chat.jobs()[0]["reason"]}
+    assert chat.jobs()[0]["text"] == "list the open bugs"
+    assert "Cancelled" in chat.type(f"/delay cancel {job['id']}")
+    assert chat.type("/delay list") == "Nothing is queued."
+
+
+def test_ordinary_prompts_and_our_own_go_to_the_model(world, chat):
+    for text in ("delay the retry by 5 s", "/review it", "$delay is unset", "什么是开启自动档"):
+        assert chat.type(text) is None
+    assert chat.type("开启自动档", env={"REKINDLE_RUN": "a run"}) is None
+
+    job = world.queue("add", "-m", "自动档状态", "--at", "+1h")
+    assert chat.type("自动档状态")
+    world.sql("UPDATE jobs SET sent_text = text WHERE id = ?", job)
+    assert chat.type("自动档状态") is None
+
+
+@pytest.mark.parametrize("trouble", ["time", "damaged", "locked", "purged"])
+def test_a_hook_fails_open_and_gives_a_message_back(world, chat, trouble):
+    chat.type("/rekindle on")
+    with closing(sqlite3.connect(world.data / "rekindle.db")) as store:
+        if trouble == "locked":
+            store.execute("BEGIN IMMEDIATE")
+        else:
+            store.close()
+        if trouble == "damaged":
+            (world.data / "rekindle.db").write_bytes(b"rubbish" * 1000)
+        if trouble == "purged":
+            world.run("uninstall", "--purge")
+
+        assert chat.type("an ordinary prompt") is None
+        assert not chat.step() and not chat.hook("Stop")
+        answer = chat.type(f"/delay at {'25:00' if trouble == 'time' else '+1h'} my\nwords")
+
+    assert answer.startswith("Nothing was queued.") and answer.endswith("\nmy\nwords")
+    assert world.data.exists() == (trouble != "purged")
+
+
+@pytest.mark.parametrize("text", [b"", b"\xff{", b"[]", b'{"prompt": 5, "session_id": {}}'])
+@pytest.mark.parametrize("arguments", [[], ["--agent", "nonesuch"], ["--what", "--home"]])
+def test_bad_input_never_blocks_the_chat(world, text, arguments):
+    assert world.run("hook", *arguments, input=text).stdout == ""
+
+
+def test_a_gear_needs_the_network_and_tries_five_times(world, chat, service):
+    service.refusals = 5
+    assert "stays as it was" in chat.type("/rekindle on project")
+    assert service.requests == 5
+    assert "resume is off" in (card := chat.type("/rekindle status"))
+    assert "did not answer" in card and "Failures: 1" in card
+
+    service.refusals += 2
+    assert "is on for ~/project" in chat.type("开启自动档：项目")
+    assert "Task: not set · Session: not set · Project: on · All: not set" in chat.type(
+        "自动档状态"
+    )
+    assert list(world.project.iterdir()) == []
+
+
+def test_the_hook_queues_one_resume_for_a_limit(world, chat):
+    chat.type("/rekindle on session")
+    reset = int(time.time()) + HOUR
+
+    # The hook hears of the limit before the transcript does.
+    for _ in range(2):
+        chat.hook("StopFailure", error="rate_limit")
+    stop(chat, reset=reset)
+
+    (job,) = wait_for(chat.jobs)
+    wait_for(lambda: not world.processes("relay"))
+    assert [each["origin"] for each in chat.jobs()] == ["limit"]
+    assert [each["text"] for each in audit(world) if each["outcome"] == "relayed"] == [
+        "Now the lexer"
+    ]
+    assert "Now the lexer" in chat.type("/rekindle log")
+
+    world.run("cancel", job["id"])
+    world.sql("UPDATE jobs SET finished_at = finished_at - 60")
+    stop(chat, reset=reset)
+    sweep(world)
+    assert not chat.jobs()
+
+
+def test_without_hooks_a_sweep_finds_it_and_leaves_the_abandoned(world, chat):
+    old, recent = stop(Chat(world), ago=2 * DAY), stop(Chat(world), ago=600)
+    excepted = Chat(world, prompt("task"))
+    world.run("auto", "off", "--session", excepted.id)
+
+    (card,) = world.json("auto", "on", "--scope", "all")["auto"]
+    assert (card["on"], card["gear"], card["relays"]) == (True, "all", 1)
+    stop(chat), stop(excepted)
+    sweep(world)
+
+    assert [len(each.jobs()) for each in (old, recent, chat, excepted)] == [0, 1, 1, 0]
+    world.run("auto", "off")
+    assert world.json("list")["jobs"] == []
+
+
+def test_a_job_that_has_used_its_legs_does_not_come_back(world, chat):
+    job = world.queue("resume", stop(chat, ago=60).id)
+    world.sql("UPDATE jobs SET legs_used = legs")
+    world.run("tick")
+    assert world.job(job)["reason_code"] == "legs_spent"
+
+    world.run("auto", "on")
+
+    assert not chat.jobs()
+
+
+@pytest.mark.parametrize("ending", ["finished", "interrupted", "limit"])
+def test_a_task_gear_lasts_for_one_task(world, chat, ending):
+    assert "on for one task" in chat.type("/rekindle on")
+    chat.type("the task")
+    assert "on for one task" in chat.type("/rekindle status")
+
+    if ending == "finished":
+        chat.hook("Stop")
+    elif ending == "interrupted":
+        chat.type("another task")
+    else:
+        stop(chat)
+        sweep(world)
+
+    assert "resume is off" in chat.type("/rekindle status")
+    assert len(chat.jobs()) == (ending == "limit")
+
+
+def test_below_three_percent_each_session_is_asked_once_and_resumed(world, chat):
+    other, unasked = (Chat(world, prompt("task"), reply()) for _ in range(2))
+    use(world, 97.1)
+    assert not chat.step()
+    world.run("auto", "on")
+    use(world, 97.0)
+    assert not chat.step()
+
+    now = use(world, 97.1, week=98)
+    with ThreadPoolExecutor() as pool:
+        asked = list(pool.map(Chat.step, [chat, chat, chat, other, other, other]))
+        assert (sum(asked[:3]), sum(asked[3:])) == (1, 1)
+        list(pool.map(lambda each: each.hook("Stop"), [chat, other, unasked]))
+    chat.append(reply("I have stopped at step 3."))
+    world.run("tick")
+
+    assert not unasked.jobs()
+    for each in (chat, other):
+        (job,) = each.jobs()
+        assert (job["origin"], epoch(job["next_at"])) == ("pause", now + DAY + 1)
+
+    chat.type("go on regardless")
+    chat.append(prompt("go on regardless"), reply())
+    assert not chat.step() and not chat.hook("Stop")
+    world.run("tick")
+    assert (len(chat.jobs()), len(other.jobs())) == (0, 1)
+
+
+@pytest.mark.parametrize("has_moved", [False, True])
+def test_an_old_relay_asks_first_if_the_repository_has_moved_on(world, chat, has_moved):
+    def git(*arguments, ago=0):
+        date = {"GIT_COMMITTER_DATE": stamp(time.time() - ago)}
+        command = ["git", "-c", "user.name=a", "-c", "user.email=a@example.com", *arguments]
+        subprocess.run(command, cwd=world.project, env=world.env | date, check=True)
+
+    git("init", "-q")
+    git("commit", "-q", "--allow-empty", "-m", "first", ago=3 * DAY)
+    world.run("auto", "on", "--session", stop(chat, ago=2 * DAY).id)
+    (job,) = chat.jobs()
+    if has_moved:
+        git("commit", "-q", "--allow-empty", "-m", "second")
+    world.run("tick")
+
+    if has_moved:
+        assert world.job(job["id"])["reason_code"] == "moved_on"
+        chat.type(f"/delay retry {job['id']}")
+        world.run("tick")
+    world.wait_for_job(job["id"], state="done")
+
+
+def test_a_projects_environment_does_not_reach_other_work(world, chat):
+    world.run("install")
+
+    chat.type("/delay at +1h go", env={"ANTHROPIC_BASE_URL": "http://127.0.0.1:1/of-the-project"})
+
+    assert chat.jobs()
+    assert "of-the-project" not in str(world.sql("SELECT environment FROM accounts"))
+
+
+def test_uninstalling_from_chat_asks_once_if_jobs_wait(world, chat):
+    world.run("install")
+    chat.type("/rekindle on all")
+    chat.type("/delay at +1h go")
+
+    assert "1 job is waiting" in chat.type("彻底卸载自动档")
+    assert chat.jobs()
+    assert "are removed" in chat.type("彻底卸载自动档")
+
+    assert (world.json("list", "--all")["jobs"], world.log(), audit(world)) == ([], [], [])
+    assert not world.json("auto", "status")["auto"][0]["on"]
+    assert not list(world.config.glob("skills/*")) + list(world.config.glob("settings.json"))
+
+
+def test_the_audit_log_is_bounded_and_private(world, chat):
+    chat.type("a secret prompt")
+    path = world.data / "audit-claude.jsonl"
+    line = path.read_text()
+    for _ in range(3):
+        path.write_text(line * (2**20 // len(line) + 1))
+        chat.type("another")
+
+    files = list(world.data.glob("audit-*"))
+    assert sum(each.stat().st_size for each in files) < 1.1 * 2**20
+    assert path.stat().st_mode & 0o077 == 0
+    assert "secret" not in line and audit(world)[-1]["hook"] == "UserPromptSubmit"
