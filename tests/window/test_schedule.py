@@ -175,8 +175,8 @@ def test_the_popover_flags_a_bad_time_and_saves_an_exact_one(quiet, window):
     expect_pings(quiet, "Tue 07:20", "Sat 07:20")
 
     window.click(block("Sat 07:20"))
-    window.click("Delete")
-    expect_pings(quiet)
+    window.click("Delete This Day")
+    expect_pings(quiet, "Tue 07:20")
 
 
 def test_preheats_are_paused_and_one_day_is_skipped(quiet, window):
