@@ -20,7 +20,9 @@ def test_a_click_resumes_a_session_that_the_real_cli_left_limited(world, claude,
     stopped_at = time.time()
     wait_for(lambda: time.time() > reset)
 
-    window.open().click(RESUME, row="Split the parser")
+    # The row moves down when the quota arrives.
+    window.open().find("34%", "label")
+    window.click(RESUME, row="Split the parser")
 
     (job,) = wait_for(lambda: world.json("list", "--all")["jobs"])
     assert world.wait_for_job(job["id"], state="done")["session"] == session
