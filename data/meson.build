@@ -14,5 +14,4 @@ desktop_file = import('i18n').merge_file(
   install_dir: get_option('datadir') / 'applications',
 )
 
-# The PNGs are renderings of the SVGs. They spare the window an SVG loader, which takes 9 MiB.
 install_subdir('icons', install_dir: get_option('datadir'))
