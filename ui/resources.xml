@@ -6,6 +6,7 @@
     <file preprocess="xml-stripblanks">composer.ui</file>
     <file preprocess="xml-stripblanks">draft-bar.ui</file>
     <file preprocess="xml-stripblanks">gear-list.ui</file>
+    <file preprocess="xml-stripblanks">hook-list.ui</file>
     <file preprocess="xml-stripblanks">job-dialog.ui</file>
     <file preprocess="xml-stripblanks">job-part.ui</file>
     <file preprocess="xml-stripblanks">log-dialog.ui</file>

@@ -4,6 +4,7 @@
 
 #include "core/rk-error.h"
 #include "core/rk-format.h"
+#include "core/rk-text.h"
 
 #include <glib/gi18n.h>
 
@@ -214,10 +215,11 @@ rk_setup_remove_hooks (RkJsonFile *file)
     continue;
 }
 
-void
+char *
 rk_setup_list_rivals (RkJsonFile *file, const RkAccount *account, GPtrArray *report)
 {
   g_autoptr (GString) commands = g_string_new (NULL);
+  char *names = NULL;
 
   /* Elsewhere in the file, a name may be just that of a folder that the user works in. */
   for (const char *const *key = (const char *[]){ "hooks", "statusLine", NULL }; *key != NULL;
@@ -234,8 +236,11 @@ rk_setup_list_rivals (RkJsonFile *file, const RkAccount *account, GPtrArray *rep
       g_autofree char *path =
           rival->file != NULL ? g_build_filename (account->folder, rival->file, NULL) : NULL;
 
-      if (strstr (commands->str, rival->mark) != NULL
-          || (path != NULL && g_file_test (path, G_FILE_TEST_EXISTS)))
-        g_ptr_array_add (report, g_strdup (_ (rival->collision)));
+      if (strstr (commands->str, rival->mark) == NULL
+          && (path == NULL || !g_file_test (path, G_FILE_TEST_EXISTS)))
+        continue;
+      rk_text_add_items (&names, rival->name, ", ");
+      g_ptr_array_add (report, g_strdup (_ (rival->collision)));
     }
+  return names;
 }

@@ -77,8 +77,9 @@ int rk_setup_count_missing (RkJsonFile *file, const RkAgent *agent, RkTarget *ta
 gboolean rk_setup_add_hooks (RkJsonFile *file, const RkAgent *agent, const RkTarget *target,
                              const char *const *skills, GError **error);
 void rk_setup_remove_hooks (RkJsonFile *file);
-/* Adds a translated sentence for each rival that is there. @file may be NULL. */
-void rk_setup_list_rivals (RkJsonFile *file, const RkAccount *account, GPtrArray *report);
+/* Returns the names of the rivals that are there, or NULL, and reports on each. @file may be NULL.
+ */
+char *rk_setup_list_rivals (RkJsonFile *file, const RkAccount *account, GPtrArray *report);
 
 /* rk-setup-skills.c */
 

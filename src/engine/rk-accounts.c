@@ -2,6 +2,7 @@
 
 #include "agents/rk-program.h"
 #include "core/rk-error.h"
+#include "engine/rk-install.h"
 #include "platform/rk-path.h"
 
 #include <glib/gi18n.h>
@@ -117,6 +118,38 @@ prefer (const RkState *state, GPtrArray *accounts,
   g_ptr_array_extend (accounts, passing, NULL, NULL);
 }
 
+/* @state may be NULL, with @error set. */
+static const RkAccount *
+find_removable (const RkState *state, const char *name, GError **error)
+{
+  const RkAccount *account =
+      state != NULL ? rk_accounts_choose (state, &(RkChoice){ .account = name }, error) : NULL;
+
+  if (account == NULL)
+    return NULL;
+  if (rk_accounts_is_default (account) && g_file_test (account->folder, G_FILE_TEST_IS_DIR))
+    rk_fail (error, _ ("“%s” is the agent’s default account, and would be found again at once."),
+             name);
+  else if (rk_accounts_has_work (state, name))
+    rk_fail (error, _ ("“%s” still has jobs or preheat rules. Cancel and remove them first."),
+             name);
+  else
+    return account;
+  return NULL;
+}
+
+static gboolean
+forget (RkEngine *engine, const char *name, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+
+  if (find_removable (state, name, error) == NULL)
+    return FALSE;
+  rk_store_remove_account (engine->store, name);
+  return rk_store_commit (transaction, error);
+}
+
 gboolean
 rk_accounts_has_work (const RkState *state, const char *name)
 {
@@ -177,21 +210,13 @@ rk_accounts_add (RkEngine *engine, const char *name, const char *agent_name, con
 gboolean
 rk_accounts_remove (RkEngine *engine, const char *name, GError **error)
 {
-  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
   g_autoptr (RkState) state = rk_engine_load (engine, error);
-  const RkAccount *account =
-      state != NULL ? rk_accounts_choose (state, &(RkChoice){ .account = name }, error) : NULL;
+  const RkAccount *account = find_removable (state, name, error);
+  g_autoptr (GPtrArray) report = g_ptr_array_new_with_free_func (g_free);
 
-  if (account == NULL)
-    return FALSE;
-  if (rk_accounts_is_default (account) && g_file_test (account->folder, G_FILE_TEST_IS_DIR))
-    return rk_fail (
-        error, _ ("“%s” is the agent’s default account, and would be found again at once."), name);
-  if (rk_accounts_has_work (state, name))
-    return rk_fail (
-        error, _ ("“%s” still has jobs or preheat rules. Cancel and remove them first."), name);
-  rk_store_remove_account (engine->store, name);
-  return rk_store_commit (transaction, error);
+  /* That may ask the agent, which is too slow for a transaction. */
+  return account != NULL && rk_install_remove (engine, account, report, error)
+         && forget (engine, name, error);
 }
 
 GPtrArray *

@@ -13,7 +13,7 @@ typedef struct
 gboolean rk_accounts_discover (RkEngine *engine, GError **error);
 gboolean rk_accounts_add (RkEngine *engine, const char *name, const char *agent, const char *folder,
                           GError **error);
-/* Refuses while the account has jobs or rules. */
+/* Removes its hooks too. Refuses while the account has jobs or rules. */
 gboolean rk_accounts_remove (RkEngine *engine, const char *name, GError **error);
 
 /* All that fit @choice. The array does not own them. */

@@ -7,6 +7,7 @@
 #include "engine/rk-configure.h"
 #include "engine/rk-dispatch.h"
 #include "engine/rk-host.h"
+#include "engine/rk-install.h"
 #include "engine/rk-look.h"
 #include "platform/rk-notify.h"
 
@@ -197,6 +198,21 @@ check_quota (Checkup *self, const RkAccount *account)
                _ ("Can be read. This plan has no five-hour window, so preheats are skipped"), NULL);
   else
     add_plain (self, account, "quota", RK_CHECK_OK, _ ("Can be read with no model request"), NULL);
+}
+
+static void
+check_hooks (Checkup *self, const RkAccount *account)
+{
+  g_autoptr (RkSurvey) survey = rk_install_survey (self->engine, account);
+
+  add_plain (self, account, NC_ ("check", "hooks"),
+             survey->cure != NULL ? RK_CHECK_WARNING : RK_CHECK_OK, survey->finding, survey->cure);
+  offer (self, survey->can_mend ? RK_FIX_HOOKS : RK_FIX_NONE);
+  if (survey->collisions->len == 0)
+    return;
+  g_ptr_array_add (survey->collisions, NULL);
+  add (self, account, NC_ ("check", "other tools"), RK_CHECK_WARNING, g_strdup (survey->rivals),
+       g_strjoinv (" ", (char **) survey->collisions->pdata));
 }
 
 /* Runs the agent with only what the scheduler would give it. */
@@ -413,6 +429,7 @@ rk_checkup_run (RkEngine *engine, GPtrArray *accounts, GError **error)
       if (account == NULL || !check_program (&self, account) || !check_login (&self, account))
         continue;
       check_quota (&self, account);
+      check_hooks (&self, account);
       /* With nothing queued yet, what counts is what queuing would remember. */
       if (account->environment == NULL || *account->environment == NULL)
         {

@@ -21,6 +21,7 @@ typedef enum
   RK_FIX_WAKE,
   RK_FIX_LOGIN,    /* It needs a terminal. */
   RK_FIX_SETTINGS, /* It needs a value from the user. */
+  RK_FIX_HOOKS,    /* It may need the user's consent. */
 } RkFix;
 
 typedef struct

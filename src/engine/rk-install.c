@@ -335,9 +335,16 @@ remove_from (RkEngine *engine, const char *home, const RkAccount *account, GPtrA
 {
   g_auto (Site) site = { 0 };
   g_autofree char *other_home = NULL;
+  g_autoptr (GError) failure = NULL;
 
-  if (!open_site (&site, engine, home, account, error))
-    return FALSE;
+  if (!open_site (&site, engine, home, account, &failure))
+    {
+      /* A broken file that Rekindle is not known to be in is no reason to fail. */
+      if (rk_receipt_exists (home, account))
+        return rk_fail (error, _ ("%s Mend it, and try again."), failure->message);
+      g_ptr_array_add (report, g_strdup (failure->message));
+      return TRUE;
+    }
   other_home = find_other_home (&site);
   if (other_home != NULL)
     rk_report_file (report, _ ("Left the hooks that serve Rekindle’s data in %s."), other_home);
@@ -360,13 +367,12 @@ is_same_place (gconstpointer a, gconstpointer b)
 
 /* Those with a receipt, and then those that may have lost theirs. */
 static GPtrArray *
-list_all_accounts (RkEngine *engine, const char *home, guint *n_certain)
+list_all_accounts (RkEngine *engine, const char *home)
 {
   GPtrArray *accounts = rk_receipt_list_accounts (home);
   g_autoptr (RkState) state = engine != NULL ? rk_engine_load (engine, NULL) : NULL;
   g_autoptr (GPtrArray) others = g_ptr_array_new ();
 
-  *n_certain = accounts->len;
   while (state != NULL && state->accounts->len > 0)
     g_ptr_array_add (others, g_ptr_array_steal_index (state->accounts, 0));
   for (const RkAgent *const *agent = rk_agents; *agent != NULL; agent++)
@@ -409,7 +415,7 @@ rk_install_survey (RkEngine *engine, const RkAccount *account)
               _ ("Mend that file first."), FALSE);
   if (site.agent->setup->trust != NULL && survey->state != RK_HOOKS_ACTIVE)
     survey->trust_terms = describe_trust_terms (&site);
-  rk_setup_list_rivals (site.file, account, survey->collisions);
+  survey->rivals = rk_setup_list_rivals (site.file, account, survey->collisions);
   return survey;
 }
 
@@ -428,6 +434,7 @@ rk_survey_free (RkSurvey *survey)
   g_free (survey->finding);
   g_free (survey->cure);
   g_free (survey->plan);
+  g_free (survey->rivals);
   g_free (survey->skill_terms);
   g_free (survey->trust_terms);
   g_ptr_array_unref (survey->collisions);
@@ -479,21 +486,15 @@ rk_install_remove (RkEngine *engine, const RkAccount *account, GPtrArray *report
 gboolean
 rk_install_remove_all (RkEngine *engine, const char *home, GPtrArray *report, GError **error)
 {
-  guint n_certain;
-  g_autoptr (GPtrArray) accounts = list_all_accounts (engine, home, &n_certain);
+  g_autoptr (GPtrArray) accounts = list_all_accounts (engine, home);
   g_autofree char *failures = NULL;
 
   for (guint i = 0; i < accounts->len; i++)
     {
       g_autoptr (GError) failure = NULL;
 
-      if (remove_from (engine, home, accounts->pdata[i], report, &failure))
-        continue;
-      /* A broken file that Rekindle is not known to be in is no reason to fail. */
-      if (i < n_certain)
+      if (!remove_from (engine, home, accounts->pdata[i], report, &failure))
         rk_text_add_items (&failures, failure->message, "\n");
-      else
-        g_ptr_array_add (report, g_strdup (failure->message));
     }
   return failures == NULL || rk_fail (error, "%s", failures);
 }

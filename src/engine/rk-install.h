@@ -36,7 +36,8 @@ typedef struct
   char *trust_terms;
   gboolean can_tap;
   gboolean has_tap;
-  GPtrArray *collisions; /* sentences on other tools */
+  char *rivals;          /* the names of other tools that would collide, or NULL */
+  GPtrArray *collisions; /* how each would, and the cure */
 } RkSurvey;
 
 /* Both may ask the agent. */

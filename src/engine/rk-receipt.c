@@ -30,6 +30,14 @@ copy_blank (JsonObject *source, const char *path, JsonNode *node, gpointer blank
     json_object_set_string_member (blanks, path, json_node_get_string (node));
 }
 
+gboolean
+rk_receipt_exists (const char *home, const RkAccount *account)
+{
+  g_autofree char *path = get_path (home, account);
+
+  return g_file_test (path, G_FILE_TEST_EXISTS);
+}
+
 JsonObject *
 rk_receipt_load_blanks (const char *home, const RkAccount *account)
 {

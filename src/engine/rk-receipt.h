@@ -8,6 +8,7 @@
 
 #define RK_RECEIPT_PATTERN "installed-*.json"
 
+gboolean rk_receipt_exists (const char *home, const RkAccount *account);
 /* For rk_json_file_set_blanks(). Empty if there is no receipt. */
 JsonObject *rk_receipt_load_blanks (const char *home, const RkAccount *account);
 gboolean rk_receipt_save (const char *home, const RkAccount *account, JsonObject *blanks,

@@ -10,6 +10,8 @@ window_sources = files(
   'rk-draft-bar.c',
   'rk-gear-actions.c',
   'rk-gear-list.c',
+  'rk-hook-actions.c',
+  'rk-hook-list.c',
   'rk-job-actions.c',
   'rk-job-dialog.c',
   'rk-job-view.c',

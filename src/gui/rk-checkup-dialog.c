@@ -1,6 +1,7 @@
 #include "gui/rk-checkup-dialog.h"
 
 #include "engine/rk-checkup.h"
+#include "gui/rk-hook-actions.h"
 #include "gui/rk-section.h"
 #include "gui/rk-widgets.h"
 
@@ -53,6 +54,8 @@ name_fix (const RkCheck *check)
 {
   if (check->fix == RK_FIX_LOGIN)
     return rk_action_with ("win.log-in", check->account);
+  if (check->fix == RK_FIX_HOOKS)
+    return rk_action_with ("hooks.install", check->account);
   return check->fix == RK_FIX_SETTINGS ? g_strdup ("win.preferences")
                                        : g_strdup_printf ("checkup.run(%d)", check->fix);
 }
@@ -116,6 +119,15 @@ run_cb (GtkWidget *widget, const char *action, GVariant *fix)
 }
 
 static void
+hooks_mended_cb (gpointer self, const RkHookNews *news)
+{
+  if (news->failures != NULL)
+    rk_main_window_tell (rk_dialog_get_window (self), news->failures);
+  if (news->changes != NULL)
+    gtk_widget_activate_action (self, "checkup.run", "i", RK_FIX_NONE);
+}
+
+static void
 rk_checkup_dialog_class_init (RkCheckupDialogClass *klass)
 {
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
@@ -139,6 +151,7 @@ rk_checkup_dialog_present (RkMainWindow *window)
 {
   GtkWidget *self = rk_dialog_new (RK_TYPE_CHECKUP_DIALOG, window);
 
+  rk_hook_actions_add (self, rk_dialog_get_model (self), hooks_mended_cb);
   gtk_widget_activate_action (self, "checkup.run", "i", RK_FIX_NONE);
   gtk_window_present (GTK_WINDOW (self));
 }

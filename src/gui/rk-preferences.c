@@ -2,6 +2,7 @@
 
 #include "agents/rk-agent.h"
 #include "gui/rk-account-list.h"
+#include "gui/rk-hook-list.h"
 #include "gui/rk-setting-row.h"
 #include "gui/rk-widgets.h"
 #include "platform/rk-scheduler.h"
@@ -18,6 +19,7 @@ struct _RkPreferences
   AdwPreferencesGroup *defaults;
   AdwPreferencesGroup *bounds;
   RkAccountList *accounts;
+  RkHookList *hooks;
   AdwPreferencesGroup *programs;
   AdwPreferencesGroup *network;
 
@@ -100,6 +102,7 @@ static void
 fill_agents (RkPreferences *self)
 {
   rk_account_list_set_model (self->accounts, rk_dialog_get_model (self));
+  rk_hook_list_set_model (self->hooks, rk_dialog_get_model (self));
   for (const RkAgent *const *agent = rk_agents; *agent != NULL; agent++)
     {
       g_autofree char *key = g_strconcat ((*agent)->name, ".path", NULL);
@@ -143,6 +146,7 @@ rk_preferences_class_init (RkPreferencesClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = rk_preferences_dispose;
   g_type_ensure (RK_TYPE_ACCOUNT_LIST);
+  g_type_ensure (RK_TYPE_HOOK_LIST);
   gtk_widget_class_set_template_from_resource (widget_class, RK_RESOURCE ("preferences.ui"));
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, pages);
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, absence);
@@ -150,6 +154,7 @@ rk_preferences_class_init (RkPreferencesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, defaults);
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, bounds);
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, accounts);
+  gtk_widget_class_bind_template_child (widget_class, RkPreferences, hooks);
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, programs);
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, network);
   gtk_widget_class_bind_template_callback (widget_class, fill_cb);

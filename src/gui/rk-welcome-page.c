@@ -2,8 +2,11 @@
 
 #include "agents/rk-agent.h"
 #include "core/rk-format.h"
+#include "core/rk-text.h"
 #include "engine/rk-accounts.h"
 #include "engine/rk-alarm.h"
+#include "gui/rk-hook-actions.h"
+#include "gui/rk-main-window.h"
 #include "gui/rk-section.h"
 #include "gui/rk-widgets.h"
 
@@ -14,12 +17,16 @@ struct _RkWelcomePage
   AdwBin parent_instance;
 
   RkSection *agents;
+  GtkWidget *offer;
+  AdwActionRow *plans;
+  GtkSwitch *wants_hooks;
   GtkLabel *intent;
   GtkWidget *set_up;
   GtkWidget *look_again;
 
   RkModel *model;
   const RkScheduler *scheduler;
+  GPtrArray *surveys; /* NULL until they have been made */
 };
 
 G_DEFINE_FINAL_TYPE (RkWelcomePage, rk_welcome_page, ADW_TYPE_BIN)
@@ -68,17 +75,38 @@ show_found (RkWelcomePage *self, RkRow *row, const RkAccount *account)
 }
 
 static void
+show_offer (RkWelcomePage *self)
+{
+  g_autofree char *text = NULL;
+
+  for (guint i = 0; self->surveys != NULL && i < self->surveys->len; i++)
+    {
+      const RkSurvey *survey = self->surveys->pdata[i];
+      const RkAccount *account =
+          rk_state_find_account (rk_model_get_state (self->model), survey->account);
+
+      if (account == NULL || account->problem == RK_REASON_NO_CLI
+          || survey->state == RK_HOOKS_ACTIVE)
+        continue;
+      rk_text_add_items (&text, survey->plan, "\n");
+      for (guint j = 0; j < survey->collisions->len; j++)
+        rk_text_add_items (&text, survey->collisions->pdata[j], "\n");
+    }
+  adw_action_row_set_subtitle (self->plans, text != NULL ? text : "");
+  gtk_widget_set_visible (self->offer, text != NULL);
+}
+
+static void
 update (RkWelcomePage *self)
 {
   const RkState *state = rk_model_get_state (self->model);
   g_autofree char *intent =
       self->scheduler != NULL ? g_strdup_printf (
           _ ("Setting up lets Rekindle keep an alarm in %s while work is planned, so that it runs "
-             "with this window closed. Nothing else is installed, and your logins are never read."),
+             "with this window closed. Your logins are never read."),
           self->scheduler->name)
-                              : g_strdup (
-                                  _ ("This system has no scheduler to use, so nothing is "
-                                     "installed, and work runs only while this window is open."));
+                              : g_strdup (_ ("This system has no scheduler to use, so work runs "
+                                             "only while this window is open."));
   gboolean has_agent = FALSE;
 
   rk_section_begin (self->agents);
@@ -108,8 +136,20 @@ update (RkWelcomePage *self)
   rk_label_show_text (self->intent, has_agent ? intent
                                               : _ ("Rekindle needs one of these. Meanwhile, a "
                                                    "rehearsal shows what it does, at no cost."));
+  show_offer (self);
   gtk_widget_set_visible (self->set_up, has_agent);
+  gtk_widget_set_sensitive (self->set_up, self->surveys != NULL);
   gtk_widget_set_visible (self->look_again, !has_agent);
+}
+
+static void
+surveyed_cb (gpointer widget, const RkHookNews *news)
+{
+  RkWelcomePage *self = widget;
+
+  g_clear_pointer (&self->surveys, g_ptr_array_unref);
+  self->surveys = g_ptr_array_ref (news->surveys);
+  update (self);
 }
 
 static gboolean
@@ -132,6 +172,7 @@ survey_done (gpointer owner, gpointer scheduler, const GError *error)
   gtk_widget_set_opacity (GTK_WIDGET (self->intent), 1);
   rk_model_start (self->model);
   rk_model_look (self->model, NULL, 0);
+  gtk_widget_activate_action (GTK_WIDGET (self), "hooks.survey", "s", "");
   update (self);
 }
 
@@ -150,14 +191,34 @@ set_up_work (RkEngine *engine, gpointer data, GError **error)
 }
 
 static void
+installed_cb (gpointer window, const RkHookNews *news)
+{
+  if (news->failures != NULL)
+    rk_main_window_tell (window, news->failures);
+  else if (news->changes != NULL)
+    rk_main_window_tell (window, _ ("Chat commands are installed"));
+}
+
+static void
 set_up_done (gpointer owner, gpointer data, const GError *error)
 {
   RkWelcomePage *self = owner;
+  GtkRoot *window = gtk_widget_get_root (owner);
 
   if (error != NULL)
-    rk_label_show_text (self->intent, error->message);
-  else
-    rk_model_set_memo (self->model, RK_MEMO_WELCOMED, "yes");
+    {
+      rk_label_show_text (self->intent, error->message);
+      return;
+    }
+
+  /* The window does it, since this page is gone by the time that consent is asked for. */
+  if (window != NULL && gtk_widget_get_visible (self->offer)
+      && gtk_switch_get_active (self->wants_hooks))
+    {
+      rk_hook_actions_add (window, self->model, installed_cb);
+      gtk_widget_activate_action (GTK_WIDGET (window), "hooks.install", "s", "");
+    }
+  rk_model_set_memo (self->model, RK_MEMO_WELCOMED, "yes");
 }
 
 static void
@@ -172,6 +233,7 @@ static void
 rk_welcome_page_finalize (GObject *object)
 {
   g_object_unref (RK_WELCOME_PAGE (object)->model);
+  g_clear_pointer (&RK_WELCOME_PAGE (object)->surveys, g_ptr_array_unref);
   G_OBJECT_CLASS (rk_welcome_page_parent_class)->finalize (object);
 }
 
@@ -184,6 +246,9 @@ rk_welcome_page_class_init (RkWelcomePageClass *klass)
   g_type_ensure (RK_TYPE_SECTION);
   gtk_widget_class_set_template_from_resource (widget_class, RK_RESOURCE ("welcome-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, RkWelcomePage, agents);
+  gtk_widget_class_bind_template_child (widget_class, RkWelcomePage, offer);
+  gtk_widget_class_bind_template_child (widget_class, RkWelcomePage, plans);
+  gtk_widget_class_bind_template_child (widget_class, RkWelcomePage, wants_hooks);
   gtk_widget_class_bind_template_child (widget_class, RkWelcomePage, intent);
   gtk_widget_class_bind_template_child (widget_class, RkWelcomePage, set_up);
   gtk_widget_class_bind_template_child (widget_class, RkWelcomePage, look_again);
@@ -203,6 +268,7 @@ rk_welcome_page_new (RkModel *model)
   RkWelcomePage *self = g_object_new (RK_TYPE_WELCOME_PAGE, NULL);
 
   self->model = g_object_ref (model);
+  rk_hook_actions_add (self, model, surveyed_cb);
   rk_widget_follow (self, model, G_CALLBACK (update));
   survey (self);
   return GTK_WIDGET (self);
