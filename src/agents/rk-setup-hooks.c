@@ -235,9 +235,10 @@ rk_setup_list_rivals (RkJsonFile *file, const RkAccount *account, GPtrArray *rep
     {
       g_autofree char *path =
           rival->file != NULL ? g_build_filename (account->folder, rival->file, NULL) : NULL;
+      g_autofree char *text = rk_setup_read_text (path);
 
       if (strstr (commands->str, rival->mark) == NULL
-          && (path == NULL || !g_file_test (path, G_FILE_TEST_EXISTS)))
+          && (text == NULL || strstr (text, rival->mark) == NULL))
         continue;
       rk_text_add_items (&names, rival->name, ", ");
       g_ptr_array_add (report, g_strdup (_ (rival->collision)));

@@ -63,18 +63,20 @@ compose (const Skill *skill)
 static gboolean
 exists (const char *path)
 {
-  return g_file_test (path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
+  return path != NULL && g_file_test (path, G_FILE_TEST_EXISTS | G_FILE_TEST_IS_SYMLINK);
 }
 
-/* The two places in @folder that can define the command: a skill, and the older form of one. */
+/* What can define the command: in the config folder, or else where it waits once it is replaced. */
 static GStrv
-list_places (const char *folder, const Skill *skill)
+list_places (const RkAccount *account, const Skill *skill, const char *shelf)
 {
+  const char *commands = rk_agent_of (account)->setup->commands_folder;
   GStrv places = g_new0 (char *, 3);
   g_autofree char *file = g_strconcat (skill->name, ".md", NULL);
 
-  places[0] = g_build_filename (folder, "skills", skill->name, NULL);
-  places[1] = g_build_filename (folder, "commands", file, NULL);
+  places[0] = g_build_filename (account->folder, shelf, "skills", skill->name, NULL);
+  if (commands != NULL)
+    places[1] = g_build_filename (account->folder, shelf, commands, file, NULL);
   return places;
 }
 
@@ -84,22 +86,12 @@ get_path (const RkAccount *account, const Skill *skill)
   return g_build_filename (account->folder, "skills", skill->name, "SKILL.md", NULL);
 }
 
-static char *
-read_text (const char *path)
-{
-  char *text = NULL;
-
-  return g_file_test (path, G_FILE_TEST_IS_REGULAR) && g_file_get_contents (path, &text, NULL, NULL)
-             ? text
-             : NULL;
-}
-
 static Owner
 find_owner (const RkAccount *account, const Skill *skill)
 {
-  g_auto (GStrv) places = list_places (account->folder, skill);
+  g_auto (GStrv) places = list_places (account, skill, "");
   g_autofree char *path = get_path (account, skill);
-  g_autofree char *text = read_text (path);
+  g_autofree char *text = rk_setup_read_text (path);
   const char *seal = text != NULL ? strstr (text, SEAL) : NULL;
   g_autofree char *sealed = seal != NULL ? add_seal (text, (gsize) (seal - text)) : NULL;
 
@@ -111,7 +103,7 @@ find_owner (const RkAccount *account, const Skill *skill)
 static char *
 find_foreign (const RkAccount *account, const Skill *skill)
 {
-  g_auto (GStrv) places = list_places (account->folder, skill);
+  g_auto (GStrv) places = list_places (account, skill, "");
 
   if (find_owner (account, skill) != OWNER_OTHER)
     return NULL;
@@ -147,9 +139,8 @@ remove_parents (const RkAccount *account, const char *path)
 static gboolean
 set_aside (const RkAccount *account, const Skill *skill, GPtrArray *report, GError **error)
 {
-  g_autofree char *shelf = g_build_filename (account->folder, KEPT_FOLDER, NULL);
-  g_auto (GStrv) places = list_places (account->folder, skill);
-  g_auto (GStrv) kept = list_places (shelf, skill);
+  g_auto (GStrv) places = list_places (account, skill, "");
+  g_auto (GStrv) kept = list_places (account, skill, KEPT_FOLDER);
 
   for (int i = 0; places[i] != NULL; i++)
     {
@@ -168,9 +159,8 @@ set_aside (const RkAccount *account, const Skill *skill, GPtrArray *report, GErr
 static gboolean
 put_back (const RkAccount *account, const Skill *skill, GPtrArray *report, GError **error)
 {
-  g_autofree char *shelf = g_build_filename (account->folder, KEPT_FOLDER, NULL);
-  g_auto (GStrv) places = list_places (account->folder, skill);
-  g_auto (GStrv) kept = list_places (shelf, skill);
+  g_auto (GStrv) places = list_places (account, skill, "");
+  g_auto (GStrv) kept = list_places (account, skill, KEPT_FOLDER);
 
   for (int i = 0; places[i] != NULL; i++)
     {
@@ -192,7 +182,7 @@ static gboolean
 write_skill (const RkAccount *account, const Skill *skill, GPtrArray *report, GError **error)
 {
   g_autofree char *path = get_path (account, skill);
-  g_autofree char *before = read_text (path);
+  g_autofree char *before = rk_setup_read_text (path);
   g_autofree char *text = compose (skill);
   g_autoptr (GError) failure = NULL;
 
@@ -221,15 +211,6 @@ remove_skill (const RkAccount *account, const Skill *skill, GPtrArray *report, G
   remove_parents (account, path);
   rk_report_file (report, _ ("Removed the skill %s."), path);
   return TRUE;
-}
-
-gboolean
-rk_setup_needs_skills (const RkAgent *agent)
-{
-  for (const RkSetupEvent *event = agent->setup->events; event->name != NULL; event++)
-    if (event->kind == RK_EVENT_SKILL)
-      return TRUE;
-  return FALSE;
 }
 
 char *

@@ -63,6 +63,15 @@ rk_setup_find_tap (RkJsonFile *file, RkTarget *target)
 }
 
 gboolean
+rk_setup_mentions_tap (RkJsonFile *file)
+{
+  RkJsonPart *command = rk_json_file_find (file, COMMAND);
+  g_autofree char *text = command != NULL ? rk_json_file_get_text (file, command) : NULL;
+
+  return text != NULL && strstr (text, " " RK_TAP_COMMAND " --agent ") != NULL;
+}
+
+gboolean
 rk_setup_add_tap (RkJsonFile *file, const RkAgent *agent, const RkTarget *target, GError **error)
 {
   g_autofree char *shown = rk_format_folder (rk_json_file_get_path (file));

@@ -52,3 +52,13 @@ rk_report_file (GPtrArray *report, const char *format, const char *path)
   g_string_replace (sentence, "%s", shown, 1);
   g_ptr_array_add (report, g_string_free (sentence, FALSE));
 }
+
+char *
+rk_setup_read_text (const char *path)
+{
+  char *text = NULL;
+
+  if (path != NULL && g_file_test (path, G_FILE_TEST_IS_REGULAR))
+    g_file_get_contents (path, &text, NULL, NULL);
+  return text;
+}

@@ -21,18 +21,19 @@ typedef struct
 {
   const char *name;
   const char *mark;      /* what its entries in the hooks file contain */
-  const char *file;      /* or a file of its own, below the config folder; may be NULL */
+  const char *file;      /* below the config folder, that contains it too, or NULL */
   const char *collision; /* untranslated */
 } RkRival;
 
 /* How Rekindle gets into one agent's chat. */
 struct RkSetup
 {
-  const char *hooks_file;     /* in the config folder */
-  const RkSetupEvent *events; /* up to one with no name */
-  const RkRival *rivals;      /* likewise */
-  const char *off_switch;     /* a flag in that file that stops all hooks, or NULL */
-  gboolean takes_arguments;   /* An entry may list them, and then no shell is involved. */
+  const char *hooks_file;      /* in the config folder */
+  const RkSetupEvent *events;  /* up to one with no name */
+  const RkRival *rivals;       /* likewise */
+  const char *off_switch;      /* a flag in that file that stops all hooks, or NULL */
+  const char *commands_folder; /* where NAME.md is an older form of skill, or NULL */
+  gboolean takes_arguments;    /* An entry may list them, and then no shell is involved. */
 
   /* For an agent that runs only the hooks that the user trusts, and otherwise NULL. Each asks
    * @program in @folder. */
@@ -63,6 +64,8 @@ gboolean rk_target_equal (const RkTarget *a, const RkTarget *b);
 
 /* Adds a sentence about the file at @path, for which @format has one %s. */
 void rk_report_file (GPtrArray *report, const char *format, const char *path);
+/* NULL unless @path, which may be NULL too, is a file that can be read. */
+char *rk_setup_read_text (const char *path);
 
 /* rk-setup-hooks.c */
 
@@ -83,7 +86,6 @@ char *rk_setup_list_rivals (RkJsonFile *file, const RkAccount *account, GPtrArra
 
 /* rk-setup-skills.c */
 
-gboolean rk_setup_needs_skills (const RkAgent *agent);
 /* The path of another tool's skill that has the name of one of ours, or NULL. */
 char *rk_setup_find_foreign_skill (const RkAccount *account);
 /* Whether one of our skills' names belongs to nobody. */
@@ -98,6 +100,8 @@ gboolean rk_setup_remove_skills (const RkAccount *account, GPtrArray *report, GE
 #define RK_TAP_COMMAND "tap"
 
 gboolean rk_setup_find_tap (RkJsonFile *file, RkTarget *target);
+/* Also true of one that cannot be found, and so removed, because the text around it has changed. */
+gboolean rk_setup_mentions_tap (RkJsonFile *file);
 gboolean rk_setup_add_tap (RkJsonFile *file, const RkAgent *agent, const RkTarget *target,
                            GError **error);
 void rk_setup_remove_tap (RkJsonFile *file);

@@ -6,6 +6,7 @@
 #include "core/rk-format.h"
 #include "core/rk-interface.h"
 #include "core/rk-text.h"
+#include "engine/rk-dispatch.h"
 #include "engine/rk-queue.h"
 #include "engine/rk-receipt.h"
 #include "platform/rk-path.h"
@@ -97,8 +98,7 @@ find_flaw (const Site *site, const RkTarget *found, int n_missing)
       || !g_str_equal (found->account, site->account->name))
     return g_strdup_printf (_ ("The hooks serve the account “%1$s” with the data in %2$s"),
                             found->account, home);
-  if (n_missing > 0
-      || (rk_setup_needs_skills (site->agent) && rk_setup_lacks_skill (site->account)))
+  if (n_missing > 0 || rk_setup_lacks_skill (site->account))
     return g_strdup (_ ("Only some of the hooks and skills are installed"));
   return NULL;
 }
@@ -132,9 +132,9 @@ survey_working_hooks (const Site *site, RkSurvey *survey)
               TRUE);
   else
     conclude (survey,
-              g_strdup (rk_setup_needs_skills (site->agent)
-                            ? _ ("/delay and /rekindle work in the chat")
-                            : _ ("$delay and $rekindle work in the chat")),
+              /* Translators: the placeholder is the sign that starts a command, / or $. */
+              g_strdup_printf (_ ("%1$cdelay and %1$crekindle work in the chat"),
+                               site->agent->command_sigil),
               NULL, FALSE);
 }
 
@@ -176,8 +176,7 @@ list_events (const RkAgent *agent)
 static char *
 describe_skill_terms (const Site *site)
 {
-  g_autofree char *skill =
-      rk_setup_needs_skills (site->agent) ? rk_setup_find_foreign_skill (site->account) : NULL;
+  g_autofree char *skill = rk_setup_find_foreign_skill (site->account);
   g_autofree char *shown = skill != NULL ? rk_format_folder (skill) : NULL;
 
   if (skill == NULL)
@@ -206,10 +205,9 @@ describe_plan (const Site *site)
 {
   g_autofree char *file = rk_format_folder (site->path);
 
-  return g_strdup_printf (rk_setup_needs_skills (site->agent)
-                              ? _ ("Adds hooks to %s, and the skills /delay and /rekindle")
-                              : _ ("Adds hooks to %s, for $delay and $rekindle"),
-                          file);
+  /* Translators: a file, and the sign that starts a command, / or $. */
+  return g_strdup_printf (_ ("Adds hooks to %1$s, and the skills %2$cdelay and %2$crekindle"), file,
+                          site->agent->command_sigil);
 }
 
 static gboolean
@@ -253,9 +251,7 @@ add_hooks (const Site *site, RkConsent consent, GPtrArray *report, GError **erro
       || !rk_setup_add_hooks (trial.file, site->agent, &target, (const char *[]){ NULL }, error))
     return FALSE;
   skills =
-      rk_setup_needs_skills (site->agent)
-          ? rk_setup_add_skills (site->account, consent & RK_CONSENT_REPLACE_SKILL, report, error)
-          : g_new0 (char *, 1);
+      rk_setup_add_skills (site->account, (consent & RK_CONSENT_REPLACE_SKILL) != 0, report, error);
 
   rk_setup_count_missing (site->file, site->agent, &found);
   sentence = found.program != NULL ? _ ("Brought the hooks in %s up to date.")
@@ -300,6 +296,15 @@ find_other_home (const Site *site)
   return g_steal_pointer (&found.home);
 }
 
+static void
+name_changed_tap (const Site *site, GPtrArray *report)
+{
+  if (rk_setup_mentions_tap (site->file))
+    rk_report_file (report,
+                    _ ("Left the status line in %s, which you have changed around the tap."),
+                    site->path);
+}
+
 static gboolean
 remove_entries (const Site *site, GPtrArray *report, GError **error)
 {
@@ -326,6 +331,7 @@ remove_entries (const Site *site, GPtrArray *report, GError **error)
     rk_report_file (report, _ ("Removed the hooks from %s."), site->path);
   if (tap.program != NULL)
     rk_report_file (report, _ ("Took the tap out of the status line in %s."), site->path);
+  name_changed_tap (site, report);
   return TRUE;
 }
 
@@ -445,9 +451,10 @@ gboolean
 rk_install_add (RkEngine *engine, const RkAccount *account, RkConsent consent, GPtrArray *report,
                 GError **error)
 {
-  g_autoptr (RkState) state = rk_queue_prepare_account (engine, account->name, error)
-                                  ? rk_engine_load (engine, error)
-                                  : NULL;
+  g_autoptr (RkState) state =
+      rk_queue_prepare_account (engine, account->name, error) && rk_dispatch_sync (engine, error)
+          ? rk_engine_load (engine, error)
+          : NULL;
   const RkAccount *prepared = state != NULL ? rk_state_find_account (state, account->name) : NULL;
   g_auto (Site) site = { 0 };
 
@@ -469,6 +476,7 @@ rk_install_set_tap (RkEngine *engine, const RkAccount *account, gboolean is_on, 
   if (!is_on)
     {
       rk_setup_remove_tap (site.file);
+      name_changed_tap (&site, report);
       return !rk_json_file_is_edited (site.file)
              || save (&site, report, _ ("Took the tap out of the status line in %s."), error);
     }

@@ -13,10 +13,22 @@ is_news (const RkQuota *quota, const RkWindow *window, RkTime now)
   const RkWindow *known = rk_quota_find (quota, window->kind, NULL);
 
   if (window->resets_at <= now || window->resets_at > now + LONGEST_WINDOW
-      || window->seen_at <= (known != NULL ? known->seen_at : quota->read_at))
+      || window->seen_at < (known != NULL ? known->seen_at : quota->read_at))
     return FALSE;
   return known == NULL || window->resets_at > known->resets_at + SAME_RESET
          || (window->resets_at >= known->resets_at - SAME_RESET && window->used > known->used);
+}
+
+/* Not as a record, which would lose to an earlier figure of the same second. */
+static void
+replace_window (RkQuota *quota, const RkWindow *window)
+{
+  RkWindow *known = (RkWindow *) rk_quota_find (quota, window->kind, NULL);
+
+  if (known != NULL)
+    *known = *window;
+  else
+    g_array_append_vals (quota->windows, window, 1);
 }
 
 /* Returns the account, with the news taken in, or NULL if there is none. */
@@ -25,18 +37,22 @@ take_news (RkState *state, const char *name, JsonObject *status)
 {
   RkAccount *account = state != NULL ? rk_state_find_account (state, name) : NULL;
   g_auto (RkQuota) figures = { 0 };
+  gboolean has_news = FALSE;
 
   if (account == NULL || rk_agent_of (account)->setup->read_status == NULL)
     return NULL;
   rk_quota_init (&figures);
   rk_agent_of (account)->setup->read_status (status, &figures);
-  for (guint i = figures.windows->len; i-- > 0;)
-    if (!is_news (&account->quota, &g_array_index (figures.windows, RkWindow, i), state->now))
-      g_array_remove_index (figures.windows, i);
-  if (figures.windows->len == 0)
-    return NULL;
-  rk_quota_take_records (&account->quota, &figures);
-  return account;
+  for (guint i = 0; i < figures.windows->len; i++)
+    {
+      const RkWindow *window = &g_array_index (figures.windows, RkWindow, i);
+
+      if (!is_news (&account->quota, window, state->now))
+        continue;
+      replace_window (&account->quota, window);
+      has_news = TRUE;
+    }
+  return has_news ? account : NULL;
 }
 
 static gboolean

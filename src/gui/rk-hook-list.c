@@ -194,6 +194,8 @@ static void
 rk_hook_list_init (RkHookList *self)
 {
   self->switches = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, NULL);
+  /* GTK 4.8 shows a group to the children only if the widget had actions before it had them. */
+  gtk_widget_insert_action_group (GTK_WIDGET (self), "hooks", NULL);
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 

@@ -39,7 +39,7 @@ static const RkSetupEvent events[] = {
 };
 
 static const RkRival rivals[] = {
-  { "claude-delayed-message", "claude-delayed-message", NULL,
+  { "claude-delayed-message", "claude-delayed-message", "skills/delay/SKILL.md",
     N_ ("claude-delayed-message is installed. Its hook answers /delay too, so with both tools a "
         "message would be sent twice. Remove it with “cdm uninstall”, and then install Rekindle’s "
         "hooks again.") },
@@ -54,6 +54,7 @@ const RkSetup rk_claude_setup = {
   .events = events,
   .rivals = rivals,
   .off_switch = "disableAllHooks",
+  .commands_folder = "commands",
   .takes_arguments = TRUE,
   .read_status = read_status,
 };

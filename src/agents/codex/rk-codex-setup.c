@@ -20,7 +20,7 @@ static const RkSetupEvent events[] = {
 };
 
 static const RkRival rivals[] = {
-  { "Codex Quota Relay", "quota-resume-hook", "skills/quota-resume-hook",
+  { "Codex Quota Relay", "quota-resume-hook", "skills/quota-resume-hook/SKILL.md",
     N_ ("Codex Quota Relay is installed. Rekindle answers its phrases first, and with both tools "
         "switched on a task would be continued twice. Remove it with its uninstall.ps1.") },
   { 0 },
@@ -144,8 +144,10 @@ trust (const RkProgram *program, const char *folder, GError **error)
         n_ours++;
       }
   if (n_ours < G_N_ELEMENTS (events) - 1)
-    return rk_fail (error, _ ("Codex does not list Rekindle’s hooks. It may be too old, have hooks "
-                              "switched off, or be unable to read its hooks.json."));
+    return rk_fail (
+        error,
+        _ ("Codex does not list Rekindle’s hooks. It may be too old, have hooks switched off, or "
+           "be unable to read its hooks.json, as it is if that starts with a byte-order mark."));
   return write_edits (program, folder, edits, error);
 }
 
