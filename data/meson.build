@@ -14,4 +14,5 @@ desktop_file = import('i18n').merge_file(
   install_dir: get_option('datadir') / 'applications',
 )
 
+# The PNG is a rendering of the scalable icon, for desktops that would sooner not load an SVG.
 install_subdir('icons', install_dir: get_option('datadir'))
