@@ -7,7 +7,6 @@
 #include <gio/gio.h>
 #include <glib/gi18n.h>
 
-#define BOM "\xef\xbb\xbf"
 #define SPACE " \t\r\n"
 #define DEEPEST_NESTING 200
 #define LARGEST_FILE (16 * 1024 * 1024)
@@ -119,7 +118,7 @@ read_value (RkJsonFile *file, gsize *at, RkJsonPart *part, int depth) // NOLINT(
 static gsize
 measure_bom (RkJsonFile *file)
 {
-  return g_str_has_prefix (file->text->str, BOM) ? strlen (BOM) : 0;
+  return g_str_has_prefix (file->text->str, RK_BOM) ? strlen (RK_BOM) : 0;
 }
 
 /* Returns the number of the line at which the text stops being a JSON object, or 0. */

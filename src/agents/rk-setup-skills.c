@@ -178,20 +178,50 @@ put_back (const RkAccount *account, const Skill *skill, GPtrArray *report, GErro
   return TRUE;
 }
 
+/* NULL if the agent needs none. */
+static char *
+get_policy_path (const RkAccount *account, const Skill *skill)
+{
+  const char *name = rk_agent_of (account)->setup->policy_file;
+
+  return name != NULL ? g_build_filename (account->folder, "skills", skill->name, name, NULL)
+                      : NULL;
+}
+
+static gboolean
+write_file (const char *path, const char *text, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+
+  if (!make_parent (path))
+    return fail_to_change (path, g_strerror (errno), error);
+  return g_file_set_contents (path, text, -1, &failure)
+         || fail_to_change (path, failure->message, error);
+}
+
+static gboolean
+remove_file (const RkAccount *account, const char *path, GError **error)
+{
+  if (g_remove (path) != 0)
+    return fail_to_change (path, g_strerror (errno), error);
+  remove_parents (account, path);
+  return TRUE;
+}
+
 static gboolean
 write_skill (const RkAccount *account, const Skill *skill, GPtrArray *report, GError **error)
 {
   g_autofree char *path = get_path (account, skill);
+  g_autofree char *policy_path = get_policy_path (account, skill);
   g_autofree char *before = rk_setup_read_text (path);
   g_autofree char *text = compose (skill);
-  g_autoptr (GError) failure = NULL;
+  gboolean lacks_policy = policy_path != NULL && !exists (policy_path);
 
-  if (g_strcmp0 (before, text) == 0)
+  if (g_strcmp0 (before, text) == 0 && !lacks_policy)
     return TRUE;
-  if (!make_parent (path))
-    return fail_to_change (path, g_strerror (errno), error);
-  if (!g_file_set_contents (path, text, -1, &failure))
-    return fail_to_change (path, failure->message, error);
+  if ((lacks_policy && !write_file (policy_path, rk_agent_of (account)->setup->policy, error))
+      || !write_file (path, text, error))
+    return FALSE;
   rk_report_file (report, _ ("Wrote the skill %s."), path);
   return TRUE;
 }
@@ -200,15 +230,20 @@ static gboolean
 remove_skill (const RkAccount *account, const Skill *skill, GPtrArray *report, GError **error)
 {
   g_autofree char *path = get_path (account, skill);
+  g_autofree char *policy_path = get_policy_path (account, skill);
+  g_autofree char *policy = rk_setup_read_text (policy_path);
+  gboolean has_own_policy =
+      policy != NULL && !g_str_equal (policy, rk_agent_of (account)->setup->policy);
   Owner owner = find_owner (account, skill);
 
-  if (owner == OWNER_USER)
-    rk_report_file (report, _ ("Left %s, which you have changed."), path);
+  if (owner == OWNER_USER || (owner == OWNER_REKINDLE && has_own_policy))
+    rk_report_file (report, _ ("Left %s, which you have changed."),
+                    owner == OWNER_USER ? path : policy_path);
   if (owner != OWNER_REKINDLE)
     return TRUE;
-  if (g_remove (path) != 0)
-    return fail_to_change (path, g_strerror (errno), error);
-  remove_parents (account, path);
+  if ((policy != NULL && !has_own_policy && !remove_file (account, policy_path, error))
+      || !remove_file (account, path, error))
+    return FALSE;
   rk_report_file (report, _ ("Removed the skill %s."), path);
   return TRUE;
 }

@@ -35,13 +35,17 @@ struct RkSetup
   const char *commands_folder; /* where NAME.md is an older form of skill, or NULL */
   gboolean takes_arguments;    /* An entry may list them, and then no shell is involved. */
 
-  /* For an agent that runs only the hooks that the user trusts, and otherwise NULL. Each asks
-   * @program in @folder. */
-  gboolean (*is_trusted) (const RkProgram *program, const char *folder);
-  gboolean (*trust) (const RkProgram *program, const char *folder, GError **error);
+  /* What keeps a skill from the model, if its front matter does not: a file in its folder. */
+  const char *policy_file;
+  const char *policy;
+
+  /* For an agent that runs only the hooks that the user trusts, and otherwise NULL. Each asks it.
+   */
+  gboolean (*is_trusted) (const RkProgram *program);
+  gboolean (*trust) (const RkProgram *program, GError **error);
   /* Saves @file, which has lost Rekindle's entries, and has the agent forget only their trust. */
-  gboolean (*save_and_distrust) (const RkProgram *program, const char *folder, RkJsonFile *file,
-                                 GPtrArray *report, GError **error);
+  gboolean (*save_and_distrust) (const RkProgram *program, RkJsonFile *file, GPtrArray *report,
+                                 GError **error);
 
   /* Adds the windows in what the status line's command is given. NULL if it has no such line. */
   void (*read_status) (JsonObject *status, RkQuota *quota);

@@ -74,7 +74,7 @@ is_trusted (const Site *site)
   if (site->agent->setup->is_trusted == NULL)
     return TRUE;
   program = find_program (site);
-  return program != NULL && site->agent->setup->is_trusted (program, site->account->folder);
+  return program != NULL && site->agent->setup->is_trusted (program);
 }
 
 static gboolean
@@ -275,7 +275,7 @@ add_trust (const Site *site, GPtrArray *report, GError **error)
   if (program == NULL)
     return rk_fail (error, _ ("%s cannot be found, so no trust in the hooks is recorded."),
                     site->agent->title);
-  if (!site->agent->setup->trust (program, site->account->folder, error))
+  if (!site->agent->setup->trust (program, error))
     return FALSE;
   g_ptr_array_add (report, g_strdup_printf (_ ("%s has recorded that you trust the hooks."),
                                             site->agent->title));
@@ -321,7 +321,7 @@ remove_entries (const Site *site, GPtrArray *report, GError **error)
   if (had_hooks && setup->save_and_distrust != NULL)
     {
       program = find_program (site);
-      if (!setup->save_and_distrust (program, site->account->folder, site->file, report, error))
+      if (!setup->save_and_distrust (program, site->file, report, error))
         return FALSE;
     }
   else if (!rk_json_file_save (site->file, error))

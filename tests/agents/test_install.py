@@ -36,12 +36,22 @@ def test_the_chat_goes_on_once_rekindle_is_deleted(world, agent):
     assert "nothing was queued" in json.dumps(agent.records(agent.say(f"{sigil}delay Later")))
 
 
+def test_the_model_is_not_told_of_the_skills(world, agent):
+    agent.say("Before")
+    world.run("install", "--trust")
+    agent.say("Behind")
+
+    before, behind = (each["bytes"] for each in agent.requests() if each["tools"])
+    assert abs(behind - before) < len("delay rekindle")
+
+
 def test_codex_records_trust_only_with_consent(world, codex):
     config = codex.home / "config.toml"
-    config.write_text(original := config.read_text() + "# mine\n[tui]\nanimations = false # too\n")
+    text = "\ufeff" + config.read_text() + "# mine\n[tui]\nanimations = false # too\n"
+    config.write_bytes(original := text.replace("\n", "\r\n").encode())
 
     assert "rekindle install --trust" in world.run("install").stdout
-    assert config.read_text() == original
+    assert config.read_bytes() == original
     checks = {each["name"]: each for each in world.json("doctor", status=None)["checks"]}
     assert checks["hooks"]["verdict"] == "warning" and "--trust" in checks["hooks"]["cure"]
 
@@ -57,7 +67,7 @@ def test_codex_records_trust_only_with_consent(world, codex):
 
     (world.data / "rekindle.db").write_text("junk" * 2000)
     world.run("uninstall")
-    assert config.read_text() == original
+    assert config.read_bytes() == original
     assert not (codex.home / "hooks.json").exists() and not any(codex.home.glob("skills/[a-z]*"))
 
 

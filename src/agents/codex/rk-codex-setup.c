@@ -5,10 +5,10 @@
 
 #include "agents/rk-setup.h"
 #include "core/rk-error.h"
+#include "platform/rk-path.h"
 
 #include <glib/gi18n.h>
 
-#define HOOKS_FILE "hooks.json"
 #define WRITE "config/batchWrite"
 
 static const RkSetupEvent events[] = {
@@ -26,6 +26,14 @@ static const RkRival rivals[] = {
   { 0 },
 };
 
+/* In the config folder, so that no project has a say. */
+static JsonObject *
+ask (const RkProgram *program, const char *method, const char *params)
+{
+  return rk_codex_ask (program, program->config_folder, NULL,
+                       (RkCodexQuestion[]){ { method, params }, RK_CODEX_END });
+}
+
 static gboolean
 check_answer (JsonObject *answers, const char *method, GError **error)
 {
@@ -40,11 +48,9 @@ check_answer (JsonObject *answers, const char *method, GError **error)
 
 /* The JsonObjects of the hooks in the config folder's own file, in its order. */
 static GPtrArray *
-list_hooks (const RkProgram *program, const char *folder, GError **error)
+list_hooks (const RkProgram *program, GError **error)
 {
-  g_autoptr (JsonObject) answers =
-      rk_codex_ask (program, folder, NULL,
-                    (RkCodexQuestion[]){ { "hooks/list", "{\"cwds\":[]}" }, RK_CODEX_END });
+  g_autoptr (JsonObject) answers = ask (program, "hooks/list", "{\"cwds\":[]}");
   JsonArray *hooks = rk_codex_get_hooks (answers);
   GPtrArray *found;
 
@@ -103,23 +109,47 @@ add_state (GString *edits, JsonObject *place, gboolean is_trusted, gboolean is_e
   add_edit (edits, place, state);
 }
 
+/* Codex writes its file back with LF and no byte-order mark, whatever it had @before. */
 static gboolean
-write_edits (const RkProgram *program, const char *folder, const GString *edits, GError **error)
+restore_form (const char *path, const char *before, GError **error)
+{
+  g_autofree char *resolved = rk_path_resolve (path);
+  g_autoptr (GFile) file = g_file_new_for_path (resolved);
+  g_autofree char *after = rk_setup_read_text (path);
+  g_autoptr (GString) text = g_string_new (after);
+
+  if (before == NULL || after == NULL)
+    return TRUE;
+  if (strstr (before, "\r\n") != NULL)
+    {
+      g_string_replace (text, "\r\n", "\n", 0);
+      g_string_replace (text, "\n", "\r\n", 0);
+    }
+  if (g_str_has_prefix (before, RK_BOM) && !g_str_has_prefix (after, RK_BOM))
+    g_string_prepend (text, RK_BOM);
+  return g_str_equal (text->str, after)
+         || g_file_replace_contents (file, text->str, text->len, NULL, FALSE, G_FILE_CREATE_PRIVATE,
+                                     NULL, NULL, error);
+}
+
+static gboolean
+write_edits (const RkProgram *program, const GString *edits, GError **error)
 {
   g_autofree char *params = g_strdup_printf ("{\"edits\":[%s]}", edits->str);
+  g_autofree char *path = g_build_filename (program->config_folder, "config.toml", NULL);
+  g_autofree char *before = rk_setup_read_text (path);
   g_autoptr (JsonObject) answers = NULL;
 
   if (edits->len == 0)
     return TRUE;
-  answers =
-      rk_codex_ask (program, folder, NULL, (RkCodexQuestion[]){ { WRITE, params }, RK_CODEX_END });
-  return check_answer (answers, WRITE, error);
+  answers = ask (program, WRITE, params);
+  return check_answer (answers, WRITE, error) && restore_form (path, before, error);
 }
 
 static gboolean
-is_trusted (const RkProgram *program, const char *folder)
+is_trusted (const RkProgram *program)
 {
-  g_autoptr (GPtrArray) hooks = list_hooks (program, folder, NULL);
+  g_autoptr (GPtrArray) hooks = list_hooks (program, NULL);
   gsize n_running = 0;
 
   for (guint i = 0; hooks != NULL && i < hooks->len; i++)
@@ -129,9 +159,9 @@ is_trusted (const RkProgram *program, const char *folder)
 }
 
 static gboolean
-trust (const RkProgram *program, const char *folder, GError **error)
+trust (const RkProgram *program, GError **error)
 {
-  g_autoptr (GPtrArray) hooks = list_hooks (program, folder, error);
+  g_autoptr (GPtrArray) hooks = list_hooks (program, error);
   g_autoptr (GString) edits = g_string_new (NULL);
   gsize n_ours = 0;
 
@@ -148,16 +178,16 @@ trust (const RkProgram *program, const char *folder, GError **error)
         error,
         _ ("Codex does not list Rekindle’s hooks. It may be too old, have hooks switched off, or "
            "be unable to read its hooks.json, as it is if that starts with a byte-order mark."));
-  return write_edits (program, folder, edits, error);
+  return write_edits (program, edits, error);
 }
 
 /* The hooks behind ours have moved up, and what was recorded of them must follow. */
 static gboolean
-distrust (const RkProgram *program, const char *folder, GPtrArray *before, GError **error)
+distrust (const RkProgram *program, GPtrArray *before, GError **error)
 {
   g_autoptr (GString) edits = g_string_new (NULL);
   g_autoptr (GString) moves = g_string_new (NULL);
-  g_autoptr (GPtrArray) after = list_hooks (program, folder, error);
+  g_autoptr (GPtrArray) after = list_hooks (program, error);
   guint next = 0;
 
   for (guint i = 0; after != NULL && i < before->len; i++)
@@ -173,27 +203,28 @@ distrust (const RkProgram *program, const char *folder, GPtrArray *before, GErro
     }
   if (moves->len > 0)
     g_string_append_printf (edits, ",%s", moves->str);
-  return after != NULL && write_edits (program, folder, edits, error);
+  return after != NULL && write_edits (program, edits, error);
 }
 
 static gboolean
-save_and_distrust (const RkProgram *program, const char *folder, RkJsonFile *file,
-                   GPtrArray *report, GError **error)
+save_and_distrust (const RkProgram *program, RkJsonFile *file, GPtrArray *report, GError **error)
 {
-  g_autoptr (GPtrArray) before = program != NULL ? list_hooks (program, folder, NULL) : NULL;
+  g_autoptr (GPtrArray) before = program != NULL ? list_hooks (program, NULL) : NULL;
 
   if (!rk_json_file_save (file, error))
     return FALSE;
-  if (before == NULL || !distrust (program, folder, before, NULL))
+  if (before == NULL || !distrust (program, before, NULL))
     g_ptr_array_add (report, g_strdup (_ ("Codex could not be asked to forget its trust in the "
                                           "hooks. It may ask you to review your other ones.")));
   return TRUE;
 }
 
 const RkSetup rk_codex_setup = {
-  .hooks_file = HOOKS_FILE,
+  .hooks_file = "hooks.json",
   .events = events,
   .rivals = rivals,
+  .policy_file = "agents/openai.yaml",
+  .policy = "policy:\n  allow_implicit_invocation: false\n",
   .is_trusted = is_trusted,
   .trust = trust,
   .save_and_distrust = save_and_distrust,
