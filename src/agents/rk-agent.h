@@ -99,6 +99,7 @@ struct RkAgent
   const char *session_variable;    /* marks the commands that a shared server runs for a session */
   char command_sigil;              /* starts a command in its chat */
   const char *command_event;       /* the hook that hears of such a prompt */
+  gboolean echoes_blocked_prompts; /* unless the hook says otherwise */
   const char *login_arguments;
   const char *install_command;
   const char *tested_version;

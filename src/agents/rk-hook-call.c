@@ -57,12 +57,11 @@ rk_hook_call_block (const RkHookCall *call, const char *reply)
   g_autofree char *printable = rk_text_printable (reply);
   g_autofree char *reason = rk_json_quote (printable);
 
-  /* Without this, the command is shown again beneath the reply. */
-  return g_strdup_printf ("{\"decision\":\"block\",\"reason\":%s%s}", reason,
-                          g_str_equal (call->event_name, "UserPromptExpansion")
-                              ? ",\"hookSpecificOutput\":{\"hookEventName\":"
-                                "\"UserPromptExpansion\",\"suppressOriginalPrompt\":true}"
-                              : "");
+  if (!call->agent->echoes_blocked_prompts)
+    return g_strdup_printf ("{\"decision\":\"block\",\"reason\":%s}", reason);
+  return g_strdup_printf ("{\"decision\":\"block\",\"reason\":%s,\"hookSpecificOutput\":{"
+                          "\"hookEventName\":\"%s\",\"suppressOriginalPrompt\":true}}",
+                          reason, call->event_name);
 }
 
 char *

@@ -40,9 +40,10 @@ typedef struct
 typedef struct
 {
   char *session;
-  RkTime relayed_for;  /* the reset of the last limit that it was resumed for */
-  RkTime paused_for;   /* that of the last window in which it was asked to pause */
-  gboolean is_pausing; /* The turn that was asked has not ended yet. */
+  RkTime relayed_for;   /* the reset of the last limit that it was resumed for */
+  RkTime paused_for;    /* that of the last window in which it was asked to pause */
+  RkTime wait_ended_at; /* when a command ended its client's own wait for the reset */
+  gboolean is_pausing;  /* The turn that was asked has not ended yet. */
 } RkChat;
 
 void rk_chat_free (RkChat *chat);

@@ -316,20 +316,34 @@ uninstall (Chat *self, GError **error)
   return TRUE;
 }
 
-/* Typing a command has cancelled the client's own wait for the reset, without a word. */
+static gboolean
+note_ended_wait (Chat *self, GError **error)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (self->engine->store);
+  g_autoptr (RkChat) chat = rk_store_load_chat (self->engine->store, self->session->id);
+
+  chat->wait_ended_at = MAX (rk_time_now (), self->session->client.armed_at);
+  rk_store_save_chat (self->engine->store, chat);
+  return rk_store_commit (transaction, error);
+}
+
+/* A slash command cancels the client's own wait for the reset, without a word. Any other might, so
+ * its resume is queued too, and stands down if the session goes on by itself. */
 static gboolean
 take_over_wait (Chat *self, char **job, GError **error)
 {
   g_autoptr (GError) failure = NULL;
 
   if (self->session == NULL || self->session->client.armed_at == 0
-      || self->order->verb == RK_ORDER_UNINSTALL || self->order->value == RK_GEAR_OFF)
+      || self->order->verb == RK_ORDER_UNINSTALL)
     return TRUE;
-  *job = rk_relay_limit (self->engine, self->session, TRUE, &failure);
+  if (*self->call->prompt == self->call->agent->command_sigil && !note_ended_wait (self, error))
+    return FALSE;
+  if (self->order->value != RK_GEAR_OFF)
+    *job = rk_relay_limit (self->engine, self->session, TRUE, &failure);
   if (failure == NULL)
-    return *job == NULL
-           || (rk_alarm_choose_scheduler (self->engine, error)
-               && rk_dispatch_sync (self->engine, error));
+    return rk_alarm_choose_scheduler (self->engine, error)
+           && rk_dispatch_sync (self->engine, error);
   g_propagate_error (error, g_steal_pointer (&failure));
   return FALSE;
 }
@@ -390,7 +404,8 @@ rk_chat_obey (RkEngine *engine, const RkAccount *account, const RkHookCall *call
     return NULL;
   if (resume != NULL)
     say (&self,
-         _ ("A command ends this terminal’s own auto-continue, so Rekindle resumes the interrupted "
+         _ ("A command can end this terminal’s own auto-continue, so Rekindle resumes the "
+            "interrupted "
             "task first. To drop that, type %1$cdelay cancel %2$s."),
          call->agent->command_sigil, resume);
   return g_strdup (reply->str);

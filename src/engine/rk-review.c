@@ -112,8 +112,18 @@ was_rewound (const RkJob *job, const RkSession *session)
   return before != NULL && strncmp (before, now, strcspn (before, ".") + 1) != 0;
 }
 
+/* The transcript shows a command only once its hook has returned. */
+static gboolean
+is_armed (RkEngine *engine, const RkSession *session)
+{
+  g_autoptr (RkChat) chat =
+      session->client.armed_at != 0 ? rk_store_load_chat (engine->store, session->id) : NULL;
+
+  return chat != NULL && chat->wait_ended_at < session->client.armed_at;
+}
+
 static RkReason
-find_obstacle (const RkState *state, RkJob *job, const RkSession *session)
+find_obstacle (RkEngine *engine, const RkState *state, RkJob *job, const RkSession *session)
 {
   const RkClient *client = &session->client;
   RkTime give_up_at = session->limit.resets_at + AUTO_CONTINUE_PATIENCE;
@@ -122,7 +132,7 @@ find_obstacle (const RkState *state, RkJob *job, const RkSession *session)
     return RK_REASON_ARCHIVED;
   if (job->watch && session->limit.kind == RK_LIMIT_NONE)
     return RK_REASON_WATCHING;
-  if (client->armed_at != 0 && give_up_at > state->now
+  if (give_up_at > state->now && is_armed (engine, session)
       && rk_state_choose_model (state, job) == job->model)
     {
       job->obstacle_until = give_up_at;
@@ -168,7 +178,7 @@ review (RkEngine *engine, RkState *state, RkJob *job, const RkSession *session)
       job->obstacle = (!rk_session_is_open (session) || job->route == RK_ROUTE_CLOSE)
                               && is_reserved (engine, session->id, state->now)
                           ? RK_REASON_CLIENT_BUSY
-                          : find_obstacle (state, job, session);
+                          : find_obstacle (engine, state, job, session);
     }
 
   if (ending != RK_REASON_NONE)

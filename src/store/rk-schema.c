@@ -50,8 +50,8 @@ const char *const rk_migrations[] = {
   "  agent TEXT, scope TEXT, subject TEXT, value TEXT, since INTEGER, has_begun INTEGER,"
   "  PRIMARY KEY (agent, scope, subject)) WITHOUT ROWID;"
   "CREATE TABLE chats ("
-  "  session TEXT PRIMARY KEY, relayed_for INTEGER, paused_for INTEGER, is_pausing INTEGER)"
-  "  WITHOUT ROWID;"
+  "  session TEXT PRIMARY KEY, relayed_for INTEGER, paused_for INTEGER, wait_ended_at INTEGER,"
+  "  is_pausing INTEGER) WITHOUT ROWID;"
 
   "CREATE TABLE log ("
   "  number INTEGER PRIMARY KEY,"
@@ -173,6 +173,7 @@ static const RkColumn chat_columns[] = {
   COLUMN (RkChat, session, TEXT),
   COLUMN (RkChat, relayed_for, INT64),
   COLUMN (RkChat, paused_for, INT64),
+  COLUMN (RkChat, wait_ended_at, INT64),
   COLUMN (RkChat, is_pausing, INT),
 };
 

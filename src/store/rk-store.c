@@ -364,7 +364,9 @@ rk_store_save_chat (RkStore *store, const RkChat *chat)
 void
 rk_store_forget_chats (RkStore *store, RkTime time)
 {
-  rk_db_execute (store->db, "DELETE FROM chats WHERE max(relayed_for, paused_for) < ?", "i", time);
+  rk_db_execute (store->db,
+                 "DELETE FROM chats WHERE max(relayed_for, paused_for, wait_ended_at) < ?", "i",
+                 time);
   rk_db_execute (
       store->db,
       "DELETE FROM gears WHERE scope IN ('task', 'session') AND value = 'on' AND since < ?", "i",

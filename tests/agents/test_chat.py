@@ -7,39 +7,40 @@ import pytest
 from support import claude as claude_support
 from support import codex as codex_support
 from support.agent import CONTINUE
-from support.world import wait_for
+from support.world import epoch, wait_for
 
 
 def stop_in_terminal(agent, seconds):
-    """Returns the terminal, a way to type into it, and the time of the reset."""
+    """Returns the terminal and the time of the reset."""
     if agent.name == "claude":
         terminal = claude_support.Terminal(agent)
         terminal.say("first task")
         reset = agent.limit(seconds)
         terminal.say("stopped task", expect="hit your")
         wait_for(lambda: "automatically" in str(agent.records(terminal.session)))
-        return terminal, terminal.type, reset
+        return terminal, reset
     terminal = codex_support.Terminal(agent)
     reset = agent.limit(seconds)
     terminal.paste("stopped task")
     terminal.wait_for_turns(2)
-    return terminal, terminal.paste, reset
+    return terminal, reset
 
 
 @pytest.mark.long
 def test_commands_work_at_the_limit_and_the_message_goes_after_the_reset(world, agent):
     sigil = {"claude": "/", "codex": "$"}[agent.name]
     world.run("install", "--trust")
-    terminal, type_in, _ = stop_in_terminal(agent, 3600)
+    terminal, reset = stop_in_terminal(agent, 3600)
     stopped_at = time.time()
 
-    type_in(f'{sigil}delay list the "open" bugs')
-    terminal.wait_for_text("Waiting for")
-    message = world.json("list")["jobs"][-1]
-    terminal.wait_for_text(message["id"])
-    type_in("开启自动档：Session")
+    terminal.paste(f'{sigil}delay list the "open" bugs')
+    terminal.wait_for_text("It is due at")
+    *resume, message = world.json("list")["jobs"]
+    assert message["id"] in terminal.screen() and epoch(message["next_at"]) == reset + 1
+    assert len(resume) == (agent.name == "claude")
+    terminal.paste("开启自动档：Session")
     terminal.wait_for_text("on for this session")
-    type_in(f"{sigil}rekindle status")
+    terminal.paste(f"{sigil}rekindle status")
     terminal.wait_for_text("Relays: 1")
     assert not agent.requests(stopped_at)
 
@@ -67,15 +68,17 @@ def test_with_a_gear_on_the_limit_queues_its_own_resume(world, agent):
 
 
 def test_near_the_wall_the_model_is_asked_to_pause_and_is_resumed(world, agent):
+    options = agent.allow_tools()
     world.run("install", "--trust")
-    reset = agent.mock(used_5h=0.98, window_end="+3600", steps=3)["window_end"]
+    reset = agent.mock(used_5h=0.98, window_end="+3600")["window_end"]
     agent.forget_quota()
     world.run("auto", "on")
 
-    session = agent.say("Split the parser", *agent.allow_tools())
+    session = agent.say(agent.shell("true"), *options)
 
-    assert str(agent.records(session)).count("The usage limit is almost reached") >= 1
-    assert world.run("log", "--jsonl").stdout.count("asked-to-pause") == 1
+    audit = world.run("log", "--jsonl").stdout
+    assert audit.count("asked-to-pause") == 1
+    assert "The usage limit is almost reached" in str(agent.records(session))
     world.run("tick")
     (job,) = world.json("list")["jobs"]
     assert (job["origin"], job["state"]) == ("pause", "waiting")

@@ -18,6 +18,7 @@ openai_base_url = "{base}/codex"
 cli_auth_credentials_store = "file"
 check_for_update_on_startup = false
 analytics.enabled = false
+notice.hide_rate_limit_model_nudge = true
 features = {{ daemon_updates = false, apps = false, plugins = false, shell_snapshot = false }}
 projects."{project}".trust_level = "trusted"
 """

@@ -8,30 +8,10 @@ import pytest
 
 from support.busy_week import HOUR, add_ended_job, add_session, keep_busy, write_script
 from support.window import PAGES, like
+from support.window_steps import compose, from_menu, order, queue_later
 from support.world import epoch, wait_for
 
 HOSTILE = "<b>bold</b> &amp; <a href='x'>%s%n</a> _under \x1b[31m"
-
-
-def queue_later(world, text, at="+3h"):
-    return world.queue("add", "-m", text, "--session", "new", "--at", at)
-
-
-def order(world):
-    return [job["text"] for job in world.json("list")["jobs"]]
-
-
-def compose(window, search):
-    window.open_by(lambda: window.key("ctrl+n"))
-    window.find(like(search), "list item")
-    window.type(search)
-    window.click(like(search), "list item")
-    window.find("Message", "text box", state="focused")
-
-
-def from_menu(window, row, item):
-    window.click("More", row=like(row))
-    window.choose(item)
 
 
 def test_the_composer_says_when_and_queues_just_that(quiet, window):

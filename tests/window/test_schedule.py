@@ -1,48 +1,11 @@
 """The week calendar. In these worlds a week begins on Monday."""
 
 import json
-import re
-from datetime import datetime, timedelta
-from zoneinfo import ZoneInfo
+from datetime import timedelta
 
-from support.busy_week import use_scheduler
 from support.window import like
-from support.world import epoch, wait_for
-
-DAYS = "Mon Tue Wed Thu Fri Sat Sun".split()
-
-
-def local(world, text=None):
-    zone = ZoneInfo(world.env["TZ"])
-    return datetime.fromtimestamp(epoch(text), zone) if text else datetime.now(zone)
-
-
-def pings(world):
-    steps = world.json("plan", "--days", "7")["steps"]
-    return {f"{local(world, step['at']):%a %H:%M}" for step in steps}
-
-
-def expect_pings(world, *expected):
-    wait_for(lambda: pings(world) == set(expected), 20, lambda: pings(world))
-
-
-def slot(window, text):
-    """The point on the screen of a time such as "Wed 06:10"."""
-    day, hour, minute = re.split("[ :]", text)
-    place = ((DAYS.index(day) + 0.5) / 7, (int(hour) + int(minute) / 60) / 24)
-    return window.settle(lambda: window.reach(window.find("Week calendar"), *place), text)
-
-
-def block(start):
-    return re.compile(f"^Preheat, {start} to ")
-
-
-def open_schedule(window, *rules):
-    use_scheduler(window.world)
-    for rule in rules:
-        window.world.run("preheat", "add", *rule.split())
-    window.open().resize(1000, 900)
-    window.go("Schedule")
+from support.window_steps import DAYS, block, expect_pings, local, open_schedule, pings, slot
+from support.world import wait_for
 
 
 def leave_popover(window):

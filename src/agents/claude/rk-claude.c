@@ -176,6 +176,7 @@ const RkAgent rk_claude_agent = {
   .token_variable = TOKEN,
   .command_sigil = '/',
   .command_event = "UserPromptExpansion",
+  .echoes_blocked_prompts = TRUE,
   .login_arguments = "auth login",
   .install_command = "npm install -g @anthropic-ai/claude-code",
   .tested_version = "2.1.358",

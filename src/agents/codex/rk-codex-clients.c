@@ -2,6 +2,7 @@
 
 #include "agents/codex/rk-codex.h"
 #include "core/rk-error.h"
+#include "core/rk-interface.h"
 #include "core/rk-text.h"
 #include "platform/rk-lock.h"
 
@@ -79,6 +80,11 @@ rk_codex_find_client (const char *home, const RkCodexClues *clues, RkSession *se
   session->is_finished |= !has_had_turn && session->limit.kind == RK_LIMIT_NONE;
   client->state = session->is_finished || session->limit.kind != RK_LIMIT_NONE ? RK_CLIENT_IDLE
                                                                                : RK_CLIENT_BUSY;
+  /* Such a turn is waiting for its hooks. The hook that answers a command knows that it will end.
+   */
+  if (clues->starting_at * G_USEC_PER_SEC >= get_opening_time (lock)
+      && !rk_interface_is (RK_INTERFACE_CHAT))
+    client->state = RK_CLIENT_BUSY;
   client->pid = holder;
   client->identity = rk_process_get_identity (holder);
   identify (client);

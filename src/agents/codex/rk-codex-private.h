@@ -68,6 +68,7 @@ GHashTable *rk_codex_load_names (const char *home, const char *prefix);
 typedef struct
 {
   gint64 last_turn_at; /* in microseconds */
+  RkTime starting_at;  /* of a later turn whose prompt is not on record yet, or 0 */
   gboolean is_interrupted;
   gboolean has_other_provider;
 } RkCodexClues;

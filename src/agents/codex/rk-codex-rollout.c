@@ -18,6 +18,8 @@ typedef struct
   JsonObject *last;  /* the record that says where the last turn stands */
   JsonObject *quota; /* that came with it, if it is an error */
   gboolean is_past_turn;
+  gboolean has_seen_turn;
+  RkTime starting_at; /* of a later turn in which nothing has been said yet */
 } Scan;
 
 static const char *const settings_marks[] = { "\"turn_context\"", "\"thread_settings_applied\"",
@@ -80,10 +82,19 @@ take_turn (Scan *scan, JsonObject *record, RkCodexKind kind)
   /* Older versions end a turn in the usual way after its error. */
   gboolean is_cause = kind == RK_CODEX_TURN_ERROR && rk_json_is (record, "payload.type", "error")
                       && rk_codex_classify (scan->last) == RK_CODEX_TURN_END;
+  /* A prompt that a hook blocks leaves an empty turn, which changes nothing. */
+  gboolean is_empty =
+      kind == RK_CODEX_TURN_START
+      && (scan->last == NULL || rk_codex_classify (scan->last) == RK_CODEX_TURN_END);
 
-  if (is_cause)
+  if (is_empty && !scan->has_seen_turn)
+    scan->starting_at = rk_codex_get_time (record);
+  scan->has_seen_turn |= is_empty || kind >= RK_CODEX_PROMPT;
+  if (is_cause || is_empty)
     g_clear_pointer (&scan->last, json_object_unref);
-  if (scan->last == NULL && (kind >= RK_CODEX_PROMPT || kind == RK_CODEX_TURN_START))
+  if (is_empty)
+    return;
+  if (scan->last == NULL && kind >= RK_CODEX_PROMPT)
     scan->last = json_object_ref (record);
   else if (scan->last != NULL && kind == RK_CODEX_QUOTA)
     scan->quota = json_object_ref (record);
@@ -139,6 +150,7 @@ describe_last_turn (const Scan *scan, RkSession *session, RkCodexClues *clues)
   if (session->last_turn_at == 0)
     session->last_turn_at = session->limit.seen_at = session->modified_at;
 
+  clues->starting_at = scan->starting_at;
   clues->is_interrupted = kind == RK_CODEX_INTERRUPT;
   clues->last_turn_at = time != NULL ? rk_codex_to_microseconds (time) : G_MAXINT64;
 }

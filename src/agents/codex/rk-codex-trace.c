@@ -20,6 +20,7 @@ struct RkCodexTrace
   GHashTable *tools; /* call id → tool name */
   JsonObject *quota; /* the turn's last figures */
   gboolean is_in_turn;
+  gboolean is_empty; /* Nothing has been said since the turn began. */
 };
 
 static void
@@ -159,8 +160,9 @@ rk_codex_trace_take (RkCodexTrace *trace, JsonObject *record)
     take_item (outcome, rk_json_object (record, "payload.item"));
   else if (kind == RK_CODEX_MESSAGE)
     rk_outcome_take_text (outcome, text);
-  else if (kind >= RK_CODEX_TURN_END)
+  else if (kind > RK_CODEX_TURN_END || (kind == RK_CODEX_TURN_END && !trace->is_empty))
     take_ending (trace, record, kind);
+  trace->is_empty = kind == RK_CODEX_TURN_START || (trace->is_empty && kind < RK_CODEX_PROMPT);
   return kind != RK_CODEX_PROMPT || take_prompt (trace, record);
 }
 
