@@ -1,6 +1,6 @@
 """Times Rekindle beside its baselines. Run it with ./dev bench [NAME]...
 
-The names are commands, sessions, threads, serve and cron.
+The names are commands, hooks, sessions, threads, serve and cron.
 """
 
 import json
@@ -23,23 +23,33 @@ from support.claude import Claude
 from support.codex import Codex
 from support.world import REKINDLE, ROOT, World, wait_for
 
+MEASURE_SECONDS = 2
+LEAST_RUNS = 10
+
 Row = tuple[str, str, str]
 
 
-def measure(world: World, *command: object) -> str:
+def measure(world: World, *command: object, stdin: str = "") -> str:
     """The median time and the peak memory of a command."""
     report = world.runtime / "report"
     words = [str(word) for word in command]
     options = {"env": world.env, "cwd": world.project, "check": True, "capture_output": True}
-    timing = ["hyperfine", "-N", "--warmup", "3", "--export-json", report, shlex.join(words)]
-    subprocess.run(timing, **options)
-    median = json.loads(report.read_text())["results"][0]["median"]
-    subprocess.run(["time", "-o", report, "-f", "%M", *words], **options)
-    return f"{median * 1000:.1f} ms, {int(report.read_text()) / 1024:.1f} MiB"
+    (source := world.runtime / "input").write_text(stdin)
+    times: list[float] = []
+    deadline = time.perf_counter() + MEASURE_SECONDS
+    while len(times) < LEAST_RUNS or time.perf_counter() < deadline:
+        streams = [(os.POSIX_SPAWN_OPEN, 0, source, os.O_RDONLY, 0)]
+        streams += [(os.POSIX_SPAWN_OPEN, 1, os.devnull, os.O_WRONLY, 0)]
+        start = time.perf_counter()
+        _, status = os.waitpid(os.posix_spawnp(words[0], words, world.env, file_actions=streams), 0)
+        times.append(time.perf_counter() - start)
+        assert status == 0, words
+    subprocess.run(["time", "-o", report, "-f", "%M", *words], input=stdin.encode(), **options)
+    return f"{statistics.median(times) * 1000:.1f} ms, {int(report.read_text()) / 1024:.1f} MiB"
 
 
-def commands(world: World) -> Iterator[Row]:
-    world.run("config", "claude.path", REKINDLE)
+def fill_history(world: World) -> str:
+    """With 1,000 jobs. Returns the id of one."""
     job = world.queue("add", "-m", "Run the suite and mend what fails. " * 10, "--session", "new")
     world.run("tick")
     columns = [row[1] for row in world.sql("PRAGMA table_info(jobs)")]
@@ -48,10 +58,48 @@ def commands(world: World) -> Iterator[Row]:
         world.sql(f"INSERT INTO jobs SELECT {copy} FROM jobs WHERE id = ?", job)
     world.run("preheat", "add", "mon-fri", "11:00")
     world.run("add", "-m", "later", "--at", "+1d")
+    return job
 
+
+def commands(world: World) -> Iterator[Row]:
+    world.run("config", "claude.path", REKINDLE)
+    job = fill_history(world)
     node = "node -e '': " + measure(world, "node", "-e", "")
     for command in ("status", "list", "plan", "tick", f"show {job}", "list --all"):
         yield f"{command}, 1,000 jobs in history", measure(world, REKINDLE, *command.split()), node
+
+
+def hooks(world: World, agent: Agent) -> Iterator[Row]:
+    """With the real CLI's own transcript, grown to 50 MB, and 1,000 jobs in history."""
+    session = agent.say("task")
+    (transcript,) = world.home.glob(f".{agent.name}/**/*{session}.jsonl")
+    fill_history(world)
+    head, *body = transcript.read_text().splitlines(keepends=True)
+    transcript.write_text(head + "".join(body) * (50 * 10**6 // len("".join(body))))
+    common = {"session_id": session, "transcript_path": str(transcript), "cwd": str(world.project)}
+
+    def call(name: str, **fields: str) -> str:
+        event = json.dumps({"hook_event_name": name, **common, **fields})
+        arguments = ("--agent", agent.name, "--account", agent.name)
+        return measure(world, REKINDLE, "hook", *arguments, stdin=event)
+
+    node = "node -e '': " + measure(world, "node", "-e", "")
+    yield f"{agent.name}: hook, no gear", call("UserPromptSubmit", prompt="go on"), node
+    world.run("auto", "on")
+    yield f"{agent.name}: hook, gear on, a prompt", call("UserPromptSubmit", prompt="go on"), node
+    yield (
+        f"{agent.name}: hook, gear on, a step",
+        call("PostToolUse", tool_response="x" * 2000),
+        node,
+    )
+
+    start_cron(world)
+    event, sigil = {"claude": ("UserPromptExpansion", "/"), "codex": ("UserPromptSubmit", "$")}[
+        agent.name
+    ]
+    yield f"{agent.name}: hook that queues, cron", call(event, prompt=f"{sigil}delay at +9h go"), ""
+    assert '"failed"' not in world.run("log", "--jsonl").stdout
+    world.run("uninstall")
 
 
 def sessions(world: World) -> Iterator[Row]:
@@ -120,13 +168,17 @@ def serve(world: World, agent: Agent) -> Iterator[Row]:
     yield f"{agent.name}: requests while waiting", str(sum(early)), ""
 
 
-def cron(world: World, agent: Agent) -> Iterator[Row]:
+def start_cron(world: World) -> None:
     spool = Path("/var/spool/cron/crontabs")
     spool.mkdir(mode=0o1730, exist_ok=True)
     # cron goes by this time, in seconds, and would miss a table written within the same one.
     os.utime(spool, (0, 0))
     world.start("cron", "-f")
     world.run("config", "scheduler", "cron")
+
+
+def cron(world: World, agent: Agent) -> Iterator[Row]:
+    start_cron(world)
     delay, _ = time_resume(world, agent, 90)
     yield f"{agent.name}: reset to request, cron", f"{delay:.2f} s", time_by_hand(agent)
     world.run("uninstall")
@@ -149,7 +201,7 @@ def main() -> None:
     for benchmark in commands, sessions:
         run(benchmark)
     run(threads, Codex.alone)
-    for benchmark in serve, cron:
+    for benchmark in hooks, serve, cron:
         for set_up in Claude, Codex.alone:
             run(benchmark, set_up)
 

@@ -39,6 +39,13 @@ set_chore (Planner *self, RkTime at)
   self->plan->chore_at = rk_time_earlier (self->plan->chore_at, at);
 }
 
+/* On the minute, when cron and the window's clock wake up anyway. */
+static void
+check_again (Planner *self)
+{
+  set_chore (self, (self->now / RK_MINUTE + 1) * RK_MINUTE);
+}
+
 /* A look from the future is the trace of a clock that was set back. */
 static RkTime
 last_look (const Planner *self, const RkAccount *account)
@@ -208,7 +215,7 @@ hold_for_session (Planner *self, RkStep *step)
   if (job->obstacle == RK_REASON_NONE && step->account->quota.credits != RK_CREDITS_OFF
       && job->not_before <= self->now)
     want_look (self, step->account, last_look (self, step->account) + READING_INTERVAL, set_chore);
-  set_chore (self, self->now + RK_MINUTE);
+  check_again (self);
   set_chore (self, job->not_before > self->now ? job->not_before : 0);
   return TRUE;
 }
@@ -248,7 +255,7 @@ hold_for_client (Planner *self, RkStep *step)
   if (rk_state_find_barrier (self->state, step->job) != NULL && hold_for_quota (self, step))
     return TRUE;
   wait_until (step, step->job->obstacle, NULL, 0);
-  set_chore (self, self->now + RK_MINUTE);
+  check_again (self);
   return TRUE;
 }
 
