@@ -133,11 +133,11 @@ round_done (gpointer widget, gpointer data, const GError *error)
   Round *round = data;
 
   actions->is_installing &= round->deed != DEED_INSTALL;
-  if (root == NULL || !gtk_widget_get_visible (GTK_WIDGET (root)))
-    return;
   if (error != NULL)
     rk_text_set (&round->news.failures, error->message);
   actions->func (widget, &round->news);
+  if (root == NULL || !gtk_widget_get_visible (GTK_WIDGET (root)))
+    return;
   for (guint i = 0; round->deed == DEED_INSTALL && i < round->served->len; i++)
     ask_for_consent (widget, round->served->pdata[i]);
 }

@@ -33,7 +33,7 @@ describe (const RkSurvey *survey)
   if (!survey->has_entries && survey->cure == NULL)
     rk_text_add_items (&text, survey->plan, "\n");
   for (guint i = 0; i < survey->collisions->len; i++)
-    rk_text_add_items (&text, survey->collisions->pdata[i], "\n");
+    rk_text_add_items (&text, survey->collisions->pdata[i], "\n\n");
   return text;
 }
 

@@ -88,9 +88,9 @@ show_offer (RkWelcomePage *self)
       if (account == NULL || account->problem == RK_REASON_NO_CLI
           || survey->state == RK_HOOKS_ACTIVE)
         continue;
-      rk_text_add_items (&text, survey->plan, "\n");
+      rk_text_add_items (&text, survey->plan, "\n\n");
       for (guint j = 0; j < survey->collisions->len; j++)
-        rk_text_add_items (&text, survey->collisions->pdata[j], "\n");
+        rk_text_add_items (&text, survey->collisions->pdata[j], "\n\n");
     }
   adw_action_row_set_subtitle (self->plans, text != NULL ? text : "");
   gtk_widget_set_visible (self->offer, text != NULL);
