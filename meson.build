@@ -28,6 +28,7 @@ subdir('src')
 
 # Declared here so that they land at the top of the build folder.
 rekindle = executable('rekindle', cli_sources, dependencies: engine, install: true)
+executable('rekindle-net', 'src/net/main.c', dependencies: dependency('libsoup-3.0'), install: true)
 
 if get_option('window')
   subdir('src/gui')

@@ -147,7 +147,6 @@ libraries = [
   dependency('gio-unix-2.0'),
   dependency('json-glib-1.0', version: '>= 1.6'),
   dependency('libnotify'),
-  dependency('libsoup-3.0'),
   dependency('libzstd'),
   dependency('sqlite3', version: '>= 3.35'),
 ]

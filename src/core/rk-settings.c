@@ -43,7 +43,7 @@ static const Setting table[RK_N_SETTINGS] = {
   [RK_SETTING_GRACE_MINUTES] = { "grace-minutes", N_("How late a preheat may still be sent"),
     "30", NUMBER, 1, 240 },
   [RK_SETTING_PAUSE_MARGIN] = { "pause-margin",
-    N_("With a gear on, the percentage left below which the agent is asked to pause"),
+    N_("With automatic resume, the percentage left at which the agent is asked to pause"),
     "3", NUMBER, 0, 50 },
   [RK_SETTING_PERMISSION_MODE] = { "permission-mode",
     N_("The permission mode of new Claude Code sessions"), "default", WORD },

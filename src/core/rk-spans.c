@@ -31,6 +31,12 @@ clear_span (gpointer data)
   g_free (span->explanation);
 }
 
+static gboolean
+is_same (const RkSpan *a, const RkSpan *b)
+{
+  return a->kind == b->kind && a->kind != RK_SPAN_RUN && ABS (a->end - b->end) <= SAME_RESET;
+}
+
 /* Returns NULL if the span is out of sight, or is there already. */
 static RkSpan *
 add (Lane *self, RkSpanKind kind, RkTime start, RkTime end)
@@ -40,12 +46,8 @@ add (Lane *self, RkSpanKind kind, RkTime start, RkTime end)
   if (end < self->from || start > self->until || self->spans->len - self->first >= MOST_IN_LANE)
     return NULL;
   for (guint i = self->first; i < self->spans->len; i++)
-    {
-      const RkSpan *known = &g_array_index (self->spans, RkSpan, i);
-
-      if (known->kind == kind && kind != RK_SPAN_RUN && ABS (known->end - end) <= SAME_RESET)
-        return NULL;
-    }
+    if (is_same (&g_array_index (self->spans, RkSpan, i), &span))
+      return NULL;
   g_array_append_val (self->spans, span);
   return &g_array_index (self->spans, RkSpan, self->spans->len - 1);
 }

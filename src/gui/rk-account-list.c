@@ -126,8 +126,8 @@ ask_to_remove_cb (GtkWidget *widget, const char *action, GVariant *name)
 
   rk_compat_ask (
       widget, heading,
-      _ ("Rekindle forgets the account and its finished jobs. Its folder, login and sessions are "
-         "left alone."),
+      _ ("Rekindle removes its hooks there, and forgets the account and its finished jobs. The "
+         "login and the sessions are left alone."),
       (RkAnswer[]){ { _ ("_Cancel") }, { _ ("_Remove"), "accounts.remove", name, TRUE }, { 0 } });
 }
 

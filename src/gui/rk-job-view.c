@@ -225,34 +225,39 @@ describe_outcome (RkModel *model, const RkJob *job)
   return g_strjoin ("\n", status, cure, NULL);
 }
 
+static void
+show_job (RkRow *row, RkModel *model, const RkJob *job, const RkOffer *offers, gboolean can_move)
+{
+  g_autofree char *title = rk_job_summary (job, TITLE_COLUMNS);
+  g_autofree char *subtitle = describe_subject (rk_model_get_state (model), job);
+  g_autofree char *status = describe_outcome (model, job);
+  g_autofree char *action = rk_action_with ("win.show-job", job->id);
+  g_autofree char *button_action =
+      offers[0].label != NULL ? rk_action_with (offers[0].action, job->id) : NULL;
+  g_autoptr (GMenuModel) menu = build_menu (job, offers, can_move);
+  RkRowContent content = { .title = title,
+                           .subtitle = subtitle,
+                           .status = status,
+                           .shows_all = job->state == RK_JOB_NEEDS_YOU,
+                           .action = action,
+                           .button_label = offers[0].label,
+                           .button_action = button_action,
+                           .menu = menu };
+
+  choose_icon (job, &content);
+  rk_row_show (row, &content);
+}
+
 RkRow *
 rk_section_add_job (RkSection *section, RkModel *model, const RkJob *job, gboolean can_move)
 {
   RkRow *row = rk_section_add (section, job->id);
   RkOffer offers[RK_MOST_OFFERS + 1];
 
-  if (row != NULL)
-    {
-      g_autofree char *title = rk_job_summary (job, TITLE_COLUMNS);
-      g_autofree char *subtitle = describe_subject (rk_model_get_state (model), job);
-      g_autofree char *status = describe_outcome (model, job);
-      g_autofree char *action = rk_action_with ("win.show-job", job->id);
-      g_autofree char *button_action = NULL;
-      g_autoptr (GMenuModel) menu = NULL;
-      RkRowContent content = { .title = title,
-                               .subtitle = subtitle,
-                               .status = status,
-                               .shows_all = job->state == RK_JOB_NEEDS_YOU,
-                               .action = action };
-
-      rk_job_list_offers (job, offers);
-      content.menu = menu = build_menu (job, offers, can_move);
-      content.button_label = offers[0].label;
-      if (offers[0].label != NULL)
-        content.button_action = button_action = rk_action_with (offers[0].action, job->id);
-      choose_icon (job, &content);
-      rk_row_show (row, &content);
-    }
+  if (row == NULL)
+    return NULL;
+  rk_job_list_offers (job, offers);
+  show_job (row, model, job, offers, can_move);
   return row;
 }
 

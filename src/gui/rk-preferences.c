@@ -2,6 +2,7 @@
 
 #include "agents/rk-agent.h"
 #include "gui/rk-account-list.h"
+#include "gui/rk-gear-list.h"
 #include "gui/rk-hook-list.h"
 #include "gui/rk-setting-row.h"
 #include "gui/rk-widgets.h"
@@ -14,6 +15,7 @@ struct _RkPreferences
   RkDialog parent_instance;
 
   AdwViewStack *pages;
+  RkGearList *gears;
   AdwPreferencesGroup *absence;
   AdwPreferencesGroup *preheats;
   AdwPreferencesGroup *defaults;
@@ -52,6 +54,8 @@ fill_general (RkPreferences *self)
     add_option (schedulers, (*scheduler)->name, NULL);
   add_option (schedulers, "none", N_ ("None"));
 
+  rk_gear_list_set_model (self->gears, rk_dialog_get_model (self));
+  add (self, self->absence, RK_SETTING_PAUSE_MARGIN, _ ("Pause Before the Limit"), NULL);
   add (self, self->absence, RK_SETTING_SCHEDULER, _ ("Scheduler"), (RkOption *) schedulers->data);
   add (self, self->absence, RK_SETTING_WAKE, _ ("Wake from Sleep"),
        (RkOption[]){ { "mains", N_ ("On mains") },
@@ -146,9 +150,11 @@ rk_preferences_class_init (RkPreferencesClass *klass)
 
   G_OBJECT_CLASS (klass)->dispose = rk_preferences_dispose;
   g_type_ensure (RK_TYPE_ACCOUNT_LIST);
+  g_type_ensure (RK_TYPE_GEAR_LIST);
   g_type_ensure (RK_TYPE_HOOK_LIST);
   gtk_widget_class_set_template_from_resource (widget_class, RK_RESOURCE ("preferences.ui"));
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, pages);
+  gtk_widget_class_bind_template_child (widget_class, RkPreferences, gears);
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, absence);
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, preheats);
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, defaults);

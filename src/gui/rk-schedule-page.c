@@ -161,10 +161,28 @@ edited_cb (RkSchedulePage *self, RkChange *change, const char *message)
 }
 
 static void
-popover_closed_cb (RkSchedulePage *self)
+focus_opened (RkSchedulePage *self)
 {
   if (rk_week_grid_select (self->grid, self->opened_account, self->opened_reset) == NULL)
     gtk_widget_grab_focus (GTK_WIDGET (self->grid));
+}
+
+static gboolean
+focus_later_cb (GtkWidget *widget, GdkFrameClock *clock, gpointer data)
+{
+  RkSchedulePage *self = RK_SCHEDULE_PAGE (widget);
+
+  if (gtk_widget_is_focus (GTK_WIDGET (self->grid)))
+    focus_opened (self);
+  return G_SOURCE_REMOVE;
+}
+
+/* Newer versions of GTK move the focus once more, after this signal. */
+static void
+popover_closed_cb (RkSchedulePage *self)
+{
+  focus_opened (self);
+  gtk_widget_add_tick_callback (GTK_WIDGET (self), focus_later_cb, NULL, NULL);
 }
 
 static void

@@ -20,8 +20,13 @@ rk_search_split (const char *typed)
 gboolean
 rk_search_matches (char **words, const char *const *texts)
 {
-  g_autofree char *joined = *words != NULL ? g_strjoinv ("\n", (char **) texts) : NULL;
-  g_autofree char *folded = joined != NULL ? fold (joined) : NULL;
+  g_autofree char *joined = NULL;
+  g_autofree char *folded = NULL;
+
+  if (*words == NULL)
+    return TRUE;
+  joined = g_strjoinv ("\n", (char **) texts);
+  folded = fold (joined);
 
   for (; *words != NULL; words++)
     if (strstr (folded, *words) == NULL)

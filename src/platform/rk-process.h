@@ -15,6 +15,7 @@ void rk_process_init (void);
  * need not be installed. */
 char *rk_process_get_program (void);
 char *rk_process_get_window_program (void);
+char *rk_process_get_network_program (void);
 int rk_process_get_pid (void);
 /* All of standard input. */
 char *rk_process_read_input (void);

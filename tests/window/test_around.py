@@ -2,7 +2,8 @@
 
 import pytest
 
-from support.busy_week import use_agent
+from support.busy_week import add_session, use_agent
+from support.chat import Service
 from support.window import like
 from support.world import wait_for
 
@@ -145,3 +146,22 @@ def test_an_account_is_added(quiet, window):
     )
     window.dismiss()
     window.find("Claude Code · second", "label")
+
+
+def test_gears_are_set_for_all_projects_and_for_one_session(quiet, window):
+    Service(quiet)
+    session = add_session(quiet, "Split the parser")
+    window.open().open_by(lambda: window.key("ctrl+comma"))
+    window.click("Switch On", row="All projects")
+    window.find("Switch Off", "button")
+    window.dismiss()
+
+    window.open_by(lambda: window.key("ctrl+n"))
+    window.click("More", row="Split the parser")
+    window.choose("Off for This Session")
+
+    def scopes():
+        return quiet.json("auto", "status", "--session", session.id)["auto"][0]["scopes"]
+
+    expected = {"task": "inherit", "session": "off", "project": "inherit", "all": "on"}
+    wait_for(lambda: scopes() == expected, describe=scopes)

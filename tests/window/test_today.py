@@ -13,10 +13,10 @@ RESUME = re.compile(r"^Resume( at \d\d:\d\d)?$")
 
 
 @pytest.mark.long
-def test_a_click_resumes_a_session_that_the_real_cli_left_limited(world, claude, window):
+def test_a_click_resumes_a_session_that_the_real_cli_left_limited(world, agent, window):
     world.sql("INSERT INTO notes VALUES ('welcomed', 'yes')")
-    reset = claude.limit(15, reply="The parser is split.")
-    session = claude.say("Split the parser")
+    reset = agent.limit(15, reply="The parser is split.")
+    session = agent.say("Split the parser")
     stopped_at = time.time()
     wait_for(lambda: time.time() > reset)
 
@@ -28,9 +28,9 @@ def test_a_click_resumes_a_session_that_the_real_cli_left_limited(world, claude,
     assert world.wait_for_job(job["id"], state="done")["session"] == session
     window.find(like("The parser is split."), "label")
     assert not window.all(RESUME, "button")
-    (request,) = claude.requests(stopped_at)
+    (request,) = agent.requests(stopped_at)
     assert request["session"] == session
-    claude.assert_not_forked(session)
+    agent.assert_not_forked(session)
 
 
 def test_closing_the_window_in_the_middle_of_a_run_stops_nothing(quiet, window):

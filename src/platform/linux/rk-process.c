@@ -235,6 +235,14 @@ rk_process_get_window_program (void)
   return g_strconcat (companion, WINDOW_SUFFIX, NULL);
 }
 
+char *
+rk_process_get_network_program (void)
+{
+  g_autofree char *companion = rk_process_get_program ();
+
+  return g_strconcat (companion, "-net", NULL);
+}
+
 int
 rk_process_get_pid (void)
 {
