@@ -31,12 +31,6 @@ clear_span (gpointer data)
   g_free (span->explanation);
 }
 
-static gboolean
-is_same (const RkSpan *a, const RkSpan *b)
-{
-  return a->kind == b->kind && a->kind != RK_SPAN_RUN && ABS (a->end - b->end) <= SAME_RESET;
-}
-
 /* Returns NULL if the span is out of sight, or is there already. */
 static RkSpan *
 add (Lane *self, RkSpanKind kind, RkTime start, RkTime end)
@@ -46,7 +40,8 @@ add (Lane *self, RkSpanKind kind, RkTime start, RkTime end)
   if (end < self->from || start > self->until || self->spans->len - self->first >= MOST_IN_LANE)
     return NULL;
   for (guint i = self->first; i < self->spans->len; i++)
-    if (is_same (&g_array_index (self->spans, RkSpan, i), &span))
+    if (kind != RK_SPAN_RUN && g_array_index (self->spans, RkSpan, i).kind == kind
+        && ABS (g_array_index (self->spans, RkSpan, i).end - end) <= SAME_RESET)
       return NULL;
   g_array_append_val (self->spans, span);
   return &g_array_index (self->spans, RkSpan, self->spans->len - 1);

@@ -83,6 +83,19 @@ show_session (RkRow *row, const RkState *state, const RkSession *session)
                                      .menu = menu });
 }
 
+/* The scan that shows a finished resume may come a moment after the job has ended. */
+static gboolean
+is_seen_to (RkTodayPage *self, const RkSession *session)
+{
+  const GPtrArray *history = rk_model_get_history (self->model);
+  const RkJob *last = history->len > 0 ? history->pdata[0] : NULL;
+
+  return rk_state_find_resume (rk_model_get_state (self->model), session->id) != NULL
+         || (last != NULL && last->state == RK_JOB_DONE
+             && g_strcmp0 (last->session, session->id) == 0
+             && last->started_at > session->last_turn_at);
+}
+
 static gboolean
 show_stopped (RkTodayPage *self, const RkState *state)
 {
@@ -92,10 +105,10 @@ show_stopped (RkTodayPage *self, const RkState *state)
   for (guint i = 0; i < sessions->len; i++)
     {
       const RkSession *session = sessions->pdata[i];
-      RkRow *row = rk_state_find_resume (state, session->id) == NULL
-                           && rk_state_find_account (state, session->account) != NULL
-                       ? rk_section_add (self->stopped, session->transcript)
-                       : NULL;
+      RkRow *row =
+          !is_seen_to (self, session) && rk_state_find_account (state, session->account) != NULL
+              ? rk_section_add (self->stopped, session->transcript)
+              : NULL;
 
       if (row != NULL)
         show_session (row, state, session);
