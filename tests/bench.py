@@ -6,7 +6,6 @@ The names are commands, hooks, sessions, threads, serve and cron.
 import json
 import os
 import random
-import shlex
 import shutil
 import statistics
 import subprocess

@@ -8,6 +8,7 @@ typedef enum
 {
   RK_ERROR_FAILED, /* The request made sense, but could not be carried out. */
   RK_ERROR_INPUT,  /* Something that the user gave could not be understood. */
+  RK_ERROR_LATE,   /* The job is stored, and what follows on that failed. */
 } RkError;
 
 GQuark rk_error_quark (void);

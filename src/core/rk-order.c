@@ -63,9 +63,15 @@ take_bare_time (const char **text, RkOrder *order, RkTime now)
 
   for (int n_words = 0; n_words < MOST_WORDS_OF_TIME && *end != '\0'; n_words++)
     {
+      const char *word = skip_while (end, TRUE);
       g_autofree char *words = NULL;
 
-      end = skip_while (skip_while (end, TRUE), FALSE);
+      end = skip_while (word, FALSE);
+      /* A number that follows a whole time begins the message, as in "+2h 30 tests fail". */
+      if (order->time != NULL && *text == word && word + strspn (word, "0123456789") == end
+          && *start == '+')
+        continue;
+
       words = g_strndup (start, end - start);
       if (end - start < LONGEST_PHRASE
           && (rk_time_parse (words, now, zone, RK_PARSE_ALLOW_PAST | RK_PARSE_ALLOW_DAY, &time,

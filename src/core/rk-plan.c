@@ -293,6 +293,9 @@ hold_for_order (Planner *self, RkStep *step)
 
   if (job->not_before > (later != NULL ? later->not_before : self->now))
     g_hash_table_insert (self->session_later, job->session, job);
+  /* A message would take the place of a task that has only paused. */
+  if (job->origin == RK_ORIGIN_PAUSE && job->not_before > self->now && head == NULL)
+    g_hash_table_insert (self->session_head, job->session, job);
   if (job->not_before > self->now || job->obstacle == RK_REASON_WATCHING || head == job)
     return FALSE;
 

@@ -263,6 +263,38 @@ rk_accounts_choose (const RkState *state, const RkChoice *choice, GError **error
   return NULL;
 }
 
+static gboolean
+holds (const RkAccount *account, const char *transcript)
+{
+  g_autofree char *path = g_strdup (transcript);
+  char *slash;
+
+  while ((slash = strrchr (path, G_DIR_SEPARATOR)) != NULL && slash > path)
+    {
+      *slash = '\0';
+      if (rk_path_is_same (path, account->folder))
+        return TRUE;
+    }
+  return FALSE;
+}
+
+RkAccount *
+rk_accounts_choose_for_chat (const RkState *state, const RkChoice *choice, const char *transcript,
+                             GError **error)
+{
+  RkAccount *named = rk_accounts_choose (state, choice, error);
+
+  for (guint i = 0; named != NULL && transcript != NULL && i < state->accounts->len; i++)
+    {
+      RkAccount *other = state->accounts->pdata[i];
+
+      if (other != named && g_str_equal (other->agent, named->agent) && holds (other, transcript)
+          && !holds (named, transcript))
+        return other;
+    }
+  return named;
+}
+
 gboolean
 rk_accounts_is_default (const RkAccount *account)
 {

@@ -20,6 +20,10 @@ gboolean rk_accounts_remove (RkEngine *engine, const char *name, GError **error)
 GPtrArray *rk_accounts_filter (const RkState *state, const RkChoice *choice, GError **error);
 /* The one that fits @choice or, of several, the one that the agent would use here. */
 RkAccount *rk_accounts_choose (const RkState *state, const RkChoice *choice, GError **error);
+/* Accounts may share a linked settings file, so the one that holds @transcript goes before @choice.
+ */
+RkAccount *rk_accounts_choose_for_chat (const RkState *state, const RkChoice *choice,
+                                        const char *transcript, GError **error);
 gboolean rk_accounts_is_default (const RkAccount *account);
 /* Whether it has jobs or rules. */
 gboolean rk_accounts_has_work (const RkState *state, const char *name);

@@ -189,13 +189,21 @@ say_card (Chat *self, gboolean is_whole, GError **error)
   card = rk_gears_read_card (self->engine, state, &self->place);
   text = is_whole ? rk_gear_card_describe (&card, state, &self->place)
                   : rk_gear_card_summarize (&card);
+  resume = rk_state_find_resume (state, self->call->session);
+  /* A Task gear is used up at once by a task that is stopped. */
+  if (resume != NULL && !card.is_on && self->order->value == RK_GEAR_ON
+      && self->order->scope == RK_SCOPE_TASK)
+    {
+      say (self, "%s", _ ("The stopped task will be resumed."));
+      return say_job (self, resume->id, error);
+    }
+
   say (self, "%s", text);
   if (card.is_on && rk_gears_lack_host (self->engine))
     say (self, "%s",
          _ ("No scheduler is there to start Rekindle, so nothing runs without its window or "
             "“rekindle serve”."));
 
-  resume = rk_state_find_resume (state, self->call->session);
   if (resume != NULL && !card.is_on && !is_whole)
     say (self, _ ("A resume is queued already. To drop it, type %1$cdelay cancel %2$s."),
          self->call->agent->command_sigil, resume->id);
@@ -340,7 +348,7 @@ take_over_wait (Chat *self, char **job, GError **error)
   if (*self->call->prompt == self->call->agent->command_sigil && !note_ended_wait (self, error))
     return FALSE;
   if (self->order->value != RK_GEAR_OFF)
-    *job = rk_relay_limit (self->engine, self->session, TRUE, &failure);
+    *job = rk_relay_take_over (self->engine, self->session, self->call->mode, &failure);
   if (failure == NULL)
     return rk_alarm_choose_scheduler (self->engine, error)
            && rk_dispatch_sync (self->engine, error);
@@ -390,6 +398,8 @@ rk_chat_obey (RkEngine *engine, const RkAccount *account, const RkHookCall *call
       call->agent->read_session (account, call->session, call->transcript);
   g_autoptr (GString) reply = g_string_new (NULL);
   g_autofree char *resume = NULL;
+  g_autoptr (GError) failure = NULL;
+
   Chat self = { engine,
                 account,
                 call,
@@ -400,21 +410,30 @@ rk_chat_obey (RkEngine *engine, const RkAccount *account, const RkHookCall *call
                 reply };
 
   rk_chat_leave_environment (engine, account);
-  if (!take_over_wait (&self, &resume, error) || !obey (&self, error))
-    return NULL;
+  if (take_over_wait (&self, &resume, &failure))
+    obey (&self, &failure);
+
   if (resume != NULL)
     say (&self,
          _ ("A command can end this terminal’s own auto-continue, so Rekindle resumes the "
             "interrupted "
             "task first. To drop that, type %1$cdelay cancel %2$s."),
          call->agent->command_sigil, resume);
+  if (failure != NULL)
+    {
+      g_autofree char *apology = rk_chat_describe_failure (order, failure);
+
+      say (&self, "%s", apology);
+      g_propagate_error (error, g_steal_pointer (&failure));
+    }
+
   return g_strdup (reply->str);
 }
 
 char *
 rk_chat_describe_failure (const RkOrder *order, const GError *error)
 {
-  if (rk_text_is_empty (order->text))
+  if (rk_text_is_empty (order->text) || g_error_matches (error, RK_ERROR, RK_ERROR_LATE))
     return g_strdup (error->message);
   /* Translators: why a message was not taken, and then the message. */
   return g_strdup_printf (order->verb == RK_ORDER_EDIT

@@ -4,7 +4,7 @@
 #include "core/rk-order.h"
 #include "engine/rk-engine.h"
 
-/* Carries out a command from a chat, and returns the reply. */
+/* Carries out a command from a chat, and returns the reply, also if it sets @error. */
 char *rk_chat_obey (RkEngine *engine, const RkAccount *account, const RkHookCall *call,
                     const RkOrder *order, GError **error);
 /* The reply to one that could not be carried out. It gives the user's text back. */

@@ -53,6 +53,7 @@ drop_relays (RkEngine *engine, const RkState *state, const RkGear *gear)
       RkJob *job = state->jobs->pdata[i];
       const RkGear *deciding =
           rk_gears_decide (state->gears, gear->agent, job->session, job->folder);
+      g_autoptr (RkChat) chat = NULL;
 
       if (job->origin < RK_ORIGIN_LIMIT || job->state == RK_JOB_RUNNING || job->sent_text != NULL
           || (deciding != NULL && deciding->value == RK_GEAR_ON)
@@ -61,7 +62,28 @@ drop_relays (RkEngine *engine, const RkState *state, const RkGear *gear)
         continue;
       rk_engine_give_reason (engine, job, RK_REASON_CANCELLED, NULL, 0);
       rk_store_save_job (engine->store, job);
+
+      /* Switching it on again brings the resume back. */
+      chat = rk_store_load_chat (engine->store, job->session);
+      chat->relayed_for = 0;
+      rk_store_save_chat (engine->store, chat);
     }
+}
+
+/* The next sweep reaches far back, so the wide gears count as new, lest they wake what is old. */
+static void
+sweep_afresh (RkEngine *engine, const RkState *state)
+{
+  for (guint i = 0; i < state->gears->len; i++)
+    {
+      RkGear *gear = state->gears->pdata[i];
+
+      if (gear->scope < RK_SCOPE_PROJECT)
+        continue;
+      gear->since = state->now;
+      rk_store_save_gear (engine->store, gear);
+    }
+  rk_store_save_sweep (engine->store, 0);
 }
 
 static gboolean
@@ -74,11 +96,12 @@ save (RkEngine *engine, const RkGear *gear, GError **error)
     rk_store_remove_gear (engine->store, gear);
   else
     rk_store_save_gear (engine->store, gear);
-  /* Lifting an off may switch a wider gear on, too. */
-  if (gear->value != RK_GEAR_OFF)
-    rk_store_save_sweep (engine->store, 0);
 
   state = rk_engine_load (engine, error);
+  /* Lifting an off may switch a wider gear on, too. */
+  if (state != NULL && gear->value != RK_GEAR_OFF)
+    sweep_afresh (engine, state);
+
   if (state != NULL && gear->value != RK_GEAR_ON)
     drop_relays (engine, state, gear);
   return state != NULL && rk_store_commit (transaction, error);

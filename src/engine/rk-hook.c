@@ -44,8 +44,9 @@ load (Hook *self)
   if (self->state == NULL)
     self->state = rk_engine_load (self->engine, &self->error);
   if (self->state != NULL && self->account == NULL)
-    self->account = rk_accounts_choose (
-        self->state, &(RkChoice){ self->call->agent->name, self->account_name }, &self->error);
+    self->account = rk_accounts_choose_for_chat (
+        self->state, &(RkChoice){ self->call->agent->name, self->account_name },
+        self->call->transcript, &self->error);
   return self->account != NULL;
 }
 
@@ -74,26 +75,63 @@ is_our_prompt (const Hook *self)
   return FALSE;
 }
 
+static gboolean
+is_for_task (const Hook *self)
+{
+  return self->gear != NULL && self->gear->scope == RK_SCOPE_TASK;
+}
+
+static RkSession *
+read_session (const Hook *self)
+{
+  return self->call->agent->read_session (self->account, self->call->session,
+                                          self->call->transcript);
+}
+
+/* What is typed while the agent works, and a background command's news, come as prompts too. */
+static gboolean
+is_mid_turn (Hook *self)
+{
+  g_autoptr (RkSession) session = load (self) ? read_session (self) : NULL;
+
+  return session != NULL && !session->is_finished && session->limit.kind == RK_LIMIT_NONE;
+}
+
+static void
+end_turn (Hook *self, RkChat *chat)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (self->engine->store);
+
+  if (is_for_task (self))
+    rk_store_remove_gear (self->engine->store, self->gear);
+  chat->is_pausing = FALSE;
+  rk_store_save_chat (self->engine->store, chat);
+  rk_store_commit (transaction, &self->error);
+}
+
+static void
+begin_task (Hook *self, RkChat *chat)
+{
+  g_autoptr (RkTransaction) transaction = rk_store_begin (self->engine->store);
+  RkGear begun = *self->gear;
+
+  begun.has_begun = TRUE;
+  rk_store_save_gear (self->engine->store, &begun);
+  chat->is_pausing = FALSE;
+  rk_store_save_chat (self->engine->store, chat);
+  rk_store_commit (transaction, &self->error);
+}
+
 /* A prompt begins the task that a Task gear is for, or else shows that it is over. */
 static void
 take_prompt (Hook *self)
 {
   g_autoptr (RkChat) chat = rk_store_load_chat (self->engine->store, self->call->session);
-  gboolean is_for_task = self->gear->scope == RK_SCOPE_TASK;
-  g_autoptr (RkTransaction) transaction =
-      is_for_task || chat->is_pausing ? rk_store_begin (self->engine->store) : NULL;
-  RkGear begun = *self->gear;
 
-  if (transaction == NULL)
-    return;
-  begun.has_begun = TRUE;
-  if (is_for_task && self->gear->has_begun)
-    rk_store_remove_gear (self->engine->store, self->gear);
-  else if (is_for_task)
-    rk_store_save_gear (self->engine->store, &begun);
-  chat->is_pausing = FALSE;
-  rk_store_save_chat (self->engine->store, chat);
-  rk_store_commit (transaction, &self->error);
+  if (is_for_task (self) && !self->gear->has_begun)
+    begin_task (self, chat);
+  else if ((is_for_task (self) || chat->is_pausing) && !is_mid_turn (self) && self->error == NULL)
+    end_turn (self, chat);
 }
 
 static void
@@ -131,8 +169,9 @@ take_step (Hook *self)
   g_autoptr (RkChat) chat = NULL;
   RkTime wall;
 
-  /* A job of ours would take the pause for the end of its task. */
-  if (margin == 0 || rk_state_is_running (self->state, self->call->session))
+  /* A job of ours, running or watching, would take the pause for the end of its task. */
+  if (margin == 0 || rk_state_is_running (self->state, self->call->session)
+      || rk_state_find_resume (self->state, self->call->session) != NULL)
     return;
   refresh_quota (self);
   wall = rk_gear_find_wall (&self->account->quota, self->call->model, margin, self->state->now);
@@ -158,17 +197,16 @@ take_step (Hook *self)
 }
 
 static void
-resume_later (Hook *self, RkTime reset)
+resume_later (Hook *self)
 {
-  g_autoptr (RkSession) session =
-      self->call->agent->read_session (self->account, self->call->session, self->call->transcript);
+  g_autoptr (RkSession) session = read_session (self);
   g_autofree char *job = NULL;
 
   rk_chat_leave_environment (self->engine, self->account);
   if (session == NULL)
     rk_fail (&self->error, _ ("The session’s transcript is missing"));
   else
-    job = rk_relay_pause (self->engine, session, reset, &self->error);
+    job = rk_relay_pause (self->engine, session, self->call->mode, &self->error);
   if (job != NULL && rk_dispatch_sync (self->engine, &self->error))
     self->outcome = "paused";
 }
@@ -177,20 +215,11 @@ static void
 take_stop (Hook *self)
 {
   g_autoptr (RkChat) chat = rk_store_load_chat (self->engine->store, self->call->session);
-  gboolean ends_task = self->gear->scope == RK_SCOPE_TASK;
-  g_autoptr (RkTransaction) transaction = NULL;
 
-  if (chat->is_pausing && is_on (self) && load (self))
-    resume_later (self, chat->paused_for);
-  if (self->error != NULL || !(chat->is_pausing || ends_task))
-    return;
-
-  transaction = rk_store_begin (self->engine->store);
-  if (ends_task)
-    rk_store_remove_gear (self->engine->store, self->gear);
-  chat->is_pausing = FALSE;
-  rk_store_save_chat (self->engine->store, chat);
-  rk_store_commit (transaction, &self->error);
+  if (chat->is_pausing && load (self))
+    resume_later (self);
+  if (is_for_task (self) && self->error == NULL)
+    end_turn (self, chat);
 }
 
 static void
@@ -207,11 +236,12 @@ take_event (Hook *self)
   RkHookEvent event = self->call->event;
 
   self->gears = rk_store_load_gears (self->engine->store, &self->error);
-  if (self->gears != NULL)
-    self->gear = rk_gears_decide (self->gears, self->call->agent->name, self->call->session,
-                                  self->call->folder);
-  if (self->gear == NULL)
+  if (self->gears == NULL)
     return;
+  self->gear = rk_gears_decide (self->gears, self->call->agent->name, self->call->session,
+                                self->call->folder);
+
+  /* These two go on with no gear, since a paused turn may have left its project with a cd. */
 
   if (event == RK_HOOK_PROMPT)
     take_prompt (self);

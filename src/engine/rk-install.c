@@ -21,6 +21,7 @@ typedef struct
   const RkAccount *account;
   const RkAgent *agent;
   char *path;
+  char *owner; /* the account that its hooks name: the first of those that share the file */
   RkJsonFile *file;
   JsonObject *blanks;
 } Site;
@@ -31,17 +32,36 @@ static void
 clear_site (Site *site)
 {
   g_free (site->path);
+  g_free (site->owner);
   g_clear_pointer (&site->file, rk_json_file_free);
   g_clear_pointer (&site->blanks, json_object_unref);
 }
 
 G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Site, clear_site)
 
+static char *
+find_owner (const Site *site)
+{
+  g_autoptr (RkState) state = site->engine != NULL ? rk_engine_load (site->engine, NULL) : NULL;
+
+  for (guint i = 0; state != NULL && i < state->accounts->len; i++)
+    {
+      const RkAccount *other = state->accounts->pdata[i];
+      g_autofree char *path =
+          g_build_filename (other->folder, site->agent->setup->hooks_file, NULL);
+
+      if (rk_agent_of (other) == site->agent && rk_path_is_same (path, site->path))
+        return g_strdup (other->name);
+    }
+  return g_strdup (site->account->name);
+}
+
 static gboolean
 open_site (Site *site, RkEngine *engine, const char *home, const RkAccount *account, GError **error)
 {
   *site = (Site){ engine, home, account, rk_agent_of (account) };
   site->path = g_build_filename (account->folder, site->agent->setup->hooks_file, NULL);
+  site->owner = find_owner (site);
   site->blanks = rk_receipt_load_blanks (home, account);
   site->file = rk_json_file_load (site->path, error);
   if (site->file != NULL)
@@ -53,7 +73,7 @@ open_site (Site *site, RkEngine *engine, const char *home, const RkAccount *acco
 static RkTarget
 get_target (const Site *site)
 {
-  return (RkTarget){ site->engine->program, site->account->name, site->engine->home };
+  return (RkTarget){ site->engine->program, site->owner, site->engine->home };
 }
 
 static RkProgram *
@@ -94,8 +114,7 @@ find_flaw (const Site *site, const RkTarget *found, int n_missing)
 
   if (!g_file_test (found->program, G_FILE_TEST_IS_EXECUTABLE))
     return g_strdup_printf (_ ("The hooks run %s, which is not there"), program);
-  if (!rk_path_is_same (found->home, site->home)
-      || !g_str_equal (found->account, site->account->name))
+  if (!rk_path_is_same (found->home, site->home) || !g_str_equal (found->account, site->owner))
     return g_strdup_printf (_ ("The hooks serve the account “%1$s” with the data in %2$s"),
                             found->account, home);
   if (n_missing > 0 || rk_setup_lacks_skill (site->account))

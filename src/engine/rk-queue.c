@@ -212,6 +212,7 @@ queue (RkEngine *engine, const RkState *state, RkJob *job, const RkSession *sess
   const char *folder =
       job->folder != NULL && g_file_test (job->folder, G_FILE_TEST_IS_DIR) ? job->folder : NULL;
   g_autofree char *folder_key = NULL;
+  g_autoptr (GError) failure = NULL;
 
   if (!rk_queue_apply_terms (state, job, terms, error)
       || !remember (engine, job->account, session != NULL ? &session->limit : NULL, error))
@@ -219,10 +220,15 @@ queue (RkEngine *engine, const RkState *state, RkJob *job, const RkSession *sess
   if (needs_look (state, job, terms, folder)
       && !rk_look (engine, job->account, folder, &folder_key, error))
     return NULL;
-  if (!rk_alarm_choose_scheduler (engine, error) || !insert (engine, job, terms, folder_key, error)
-      || !rk_dispatch_sync (engine, error))
+  if (!rk_alarm_choose_scheduler (engine, error) || !insert (engine, job, terms, folder_key, error))
     return NULL;
-  return g_strdup (job->id);
+  if (rk_dispatch_sync (engine, &failure))
+    return g_strdup (job->id);
+  /* Translators: a job's id, and a sentence that says what went wrong. */
+  g_set_error (error, RK_ERROR, RK_ERROR_LATE,
+               _ ("Job %1$s is queued, but the alarm may not be set for it. %2$s"), job->id,
+               failure->message);
+  return NULL;
 }
 
 gboolean

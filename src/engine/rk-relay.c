@@ -8,10 +8,13 @@
 #include "engine/rk-queue.h"
 #include "engine/rk-sessions.h"
 
+#include <glib/gi18n.h>
+
 /* Two records of one limit may round its reset differently. */
 #define SAME_RESET (10 * RK_MINUTE)
 /* A session is looked at again in a few sweeps, since an earlier job may have stood in its way. */
 #define SWEEP_OVERLAP (3 * RK_SWEEP_INTERVAL)
+#define MOST_RELAYS_IN_FOLDER 20
 #define FORGOTTEN_AFTER (30 * RK_DAY)
 #define TASK_SEARCHED ((gint64) 4 * 1024 * 1024)
 #define RECORD_PATIENCE (10 * G_TIME_SPAN_SECOND)
@@ -34,15 +37,30 @@ is_in_hand (const RkState *state, const RkSession *session)
          || rk_state_is_running (state, session->id);
 }
 
-/* A job that gave up at this very limit, or was cancelled there, must not come back as a new one.
- */
+/* A job that ended at this very limit must not come back. The chat keeps track of unused relays. */
 static gboolean
 was_given_up (RkEngine *engine, const RkSession *session)
 {
   g_autoptr (RkJob) last = rk_store_find_last_run (engine->store, session->id);
 
   return last != NULL && last->finished_at >= session->limit.seen_at - 1
-         && last->state != RK_JOB_DONE && last->reason != RK_REASON_WENT_ON;
+         && last->state != RK_JOB_DONE && last->reason != RK_REASON_WENT_ON
+         && !(last->origin == RK_ORIGIN_LIMIT && last->started_at == 0);
+}
+
+/* A script that calls an agent in a loop leaves a stopped session behind with each call. */
+static gboolean
+is_crowded (const RkState *state, const char *folder)
+{
+  guint n_relays = 0;
+
+  for (guint i = 0; i < state->jobs->len; i++)
+    {
+      const RkJob *job = state->jobs->pdata[i];
+
+      n_relays += job->origin >= RK_ORIGIN_LIMIT && g_strcmp0 (job->folder, folder) == 0;
+    }
+  return n_relays >= MOST_RELAYS_IN_FOLDER;
 }
 
 /* Before any message to the session, which would take the place of its task. */
@@ -65,31 +83,49 @@ put_first (RkEngine *engine, const RkState *state, RkJob *job)
   rk_store_save_job (engine->store, job);
 }
 
-static void
-audit (RkEngine *engine, const RkState *state, const RkSession *session)
+static const RkAgent *
+get_agent (const RkState *state, const RkSession *session)
 {
-  const RkAgent *agent = rk_agent_of (rk_state_find_account (state, session->account));
-  g_auto (RkOutcome) lately = { 0 };
-
-  agent->trace (session->transcript, MAX (0, session->length - TASK_SEARCHED), NULL, &lately);
-  rk_audit_add (engine->home,
-                &(RkAuditEntry){ .agent = agent->name,
-                                 .session = session->id,
-                                 .gear = decide (state, session),
-                                 .outcome = RK_AUDIT_RELAYED,
-                                 .text = lately.prompt != NULL ? lately.prompt : session->title });
+  return rk_agent_of (rk_state_find_account (state, session->account));
 }
 
+static RkOutcome
+trace_lately (const RkState *state, const RkSession *session)
+{
+  RkOutcome lately = { 0 };
+
+  get_agent (state, session)
+      ->trace (session->transcript, MAX (0, session->length - TASK_SEARCHED), NULL, &lately);
+  return lately;
+}
+
+static void
+audit (RkEngine *engine, const RkState *state, const RkSession *session, const char *outcome,
+       const char *text)
+{
+
+  rk_audit_add (engine->home, &(RkAuditEntry){ .agent = get_agent (state, session)->name,
+                                               .session = session->id,
+                                               .gear = decide (state, session),
+                                               .outcome = outcome,
+                                               .text = text });
+}
+
+/* The transcript does not show a mode that was chosen after the last prompt, as @chat_mode may be.
+ */
 static char *
 relay (RkEngine *engine, RkTransaction *transaction, const RkState *state, const RkSession *session,
-       RkTime paused_until, GError **error)
+       RkOrigin origin, const char *chat_mode, RkTime paused_until, GError **error)
 {
   g_autoptr (RkJob) job = rk_queue_new_job (state, RK_JOB_RESUME, session->account, session, NULL);
   const RkGear *gear = decide (state, session);
+  g_auto (RkOutcome) lately = { 0 };
 
-  if (!rk_queue_apply_terms (state, job, &(RkTerms){ .at = paused_until }, error))
-    return NULL;
-  job->origin = paused_until != 0 ? RK_ORIGIN_PAUSE : RK_ORIGIN_LIMIT;
+  if (chat_mode != NULL && rk_agent_is_wider (get_agent (state, session), session->mode, chat_mode))
+    job->named_mode = g_strdup (chat_mode);
+  job->not_before = paused_until;
+  job->origin = origin;
+
   job->base_commit = job->folder != NULL ? rk_commits_get_head (job->folder) : NULL;
   put_first (engine, state, job);
   rk_engine_log (engine, job, paused_until != 0 ? RK_REASON_PAUSED : RK_REASON_RELAYED, NULL,
@@ -98,7 +134,9 @@ relay (RkEngine *engine, RkTransaction *transaction, const RkState *state, const
     rk_store_remove_gear (engine->store, gear);
   if (!rk_store_commit (transaction, error))
     return NULL;
-  audit (engine, state, session);
+  lately = trace_lately (state, session);
+  audit (engine, state, session, RK_AUDIT_RELAYED,
+         lately.prompt != NULL ? lately.prompt : session->title);
   return g_strdup (job->id);
 }
 
@@ -139,8 +177,9 @@ claim_sweep (RkEngine *engine, GError **error)
   return rk_store_commit (transaction, error) ? g_steal_pointer (&state) : NULL;
 }
 
-char *
-rk_relay_limit (RkEngine *engine, const RkSession *session, gboolean is_owed, GError **error)
+static char *
+relay_limit (RkEngine *engine, const RkSession *session, RkOrigin origin, const char *chat_mode,
+             GError **error)
 {
   g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
   g_autoptr (RkState) state = rk_engine_load (engine, error);
@@ -149,26 +188,59 @@ rk_relay_limit (RkEngine *engine, const RkSession *session, gboolean is_owed, GE
 
   if (state == NULL || !rk_session_is_stopped (session) || is_in_hand (state, session))
     return NULL;
-  if (!is_owed
+  if (origin == RK_ORIGIN_LIMIT
       && (!rk_gear_covers (decide (state, session), session->last_turn_at)
           || (ABS (chat->relayed_for - limit) <= SAME_RESET
               && session->limit.seen_at <= chat->relayed_for)
           || was_given_up (engine, session)))
     return NULL;
+
   chat->relayed_for = limit;
   rk_store_save_chat (engine->store, chat);
-  return relay (engine, transaction, state, session, 0, error);
+  if (origin != RK_ORIGIN_LIMIT || !is_crowded (state, session->folder))
+    return relay (engine, transaction, state, session, origin, chat_mode, 0, error);
+  if (rk_store_commit (transaction, error))
+    audit (engine, state, session, RK_AUDIT_FAILED,
+           _ ("Not resumed, since too many automatic resumes wait in that folder."));
+  return NULL;
+}
+
+/* Its hook may have found the store locked. A turn that the user interrupted is not resumed. */
+static gboolean
+has_missed_pause (RkEngine *engine, const RkState *state, const RkSession *session)
+{
+  g_autoptr (RkChat) chat = rk_store_load_chat (engine->store, session->id);
+  g_auto (RkOutcome) lately = { 0 };
+
+  if (chat->is_pausing && session->is_finished && session->last_turn_at < chat->paused_for
+      && session->last_turn_at < state->now - RK_MINUTE)
+    lately = trace_lately (state, session);
+  return lately.ending == RK_ENDING_FINISHED;
 }
 
 char *
-rk_relay_pause (RkEngine *engine, const RkSession *session, RkTime reset, GError **error)
+rk_relay_take_over (RkEngine *engine, const RkSession *session, const char *chat_mode,
+                    GError **error)
+{
+  return relay_limit (engine, session, RK_ORIGIN_CHAT, chat_mode, error);
+}
+
+char *
+rk_relay_pause (RkEngine *engine, const RkSession *session, const char *chat_mode, GError **error)
 {
   g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
   g_autoptr (RkState) state = rk_engine_load (engine, error);
+  g_autoptr (RkChat) chat = rk_store_load_chat (engine->store, session->id);
 
-  return state != NULL && !is_in_hand (state, session)
-             ? relay (engine, transaction, state, session, reset + 1, error)
-             : NULL;
+  if (state == NULL || !chat->is_pausing)
+    return NULL;
+  chat->is_pausing = FALSE;
+  rk_store_save_chat (engine->store, chat);
+  if (rk_gear_covers (decide (state, session), state->now) && !is_in_hand (state, session))
+    return relay (engine, transaction, state, session, RK_ORIGIN_PAUSE, chat_mode,
+                  chat->paused_for + 1, error);
+  rk_store_commit (transaction, error);
+  return NULL;
 }
 
 gboolean
@@ -193,7 +265,7 @@ rk_relay_await (RkEngine *engine, const char *account_name, const char *id, GErr
   if (session == NULL || !rk_dispatch_sync (engine, error))
     return session == NULL && state != NULL;
 
-  g_free (rk_relay_limit (engine, session, FALSE, &failure));
+  g_free (relay_limit (engine, session, RK_ORIGIN_LIMIT, NULL, &failure));
   if (failure != NULL)
     rk_audit_add (engine->home, &(RkAuditEntry){ .agent = account->agent,
                                                  .session = id,
@@ -222,7 +294,9 @@ rk_relay_sweep (RkEngine *engine, GError **error)
 
       if (rk_session_is_stopped (session)
           && rk_gear_covers (decide (state, session), session->last_turn_at))
-        g_free (rk_relay_limit (engine, session, FALSE, &failure));
+        g_free (relay_limit (engine, session, RK_ORIGIN_LIMIT, NULL, &failure));
+      else if (has_missed_pause (engine, state, session))
+        g_free (rk_relay_pause (engine, session, NULL, &failure));
     }
   if (sessions != NULL && failure == NULL)
     retire_gears (engine, state, sessions, &failure);

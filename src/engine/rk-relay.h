@@ -5,10 +5,13 @@
 /* A relay is a resume that nobody asked for just now. These store one, and leave it to the caller
  * to let the alarm follow. Those that return its id return NULL if none was called for. */
 
-/* For a session that the limit has stopped, if a gear covers it, or in any case if @is_owed. */
-char *rk_relay_limit (RkEngine *engine, const RkSession *session, gboolean is_owed, GError **error);
+/* For a stopped session whose client a command has made give up its own wait, whatever the gears.
+ */
+char *rk_relay_take_over (RkEngine *engine, const RkSession *session, const char *chat_mode,
+                          GError **error);
 /* For one that has stopped short of the limit, because it was asked to. */
-char *rk_relay_pause (RkEngine *engine, const RkSession *session, RkTime reset, GError **error);
+char *rk_relay_pause (RkEngine *engine, const RkSession *session, const char *chat_mode,
+                      GError **error);
 
 /* Waits a little for the session's transcript to show a limit, which a hook hears of sooner. */
 gboolean rk_relay_await (RkEngine *engine, const char *account, const char *session,

@@ -1,6 +1,7 @@
 #include "engine/rk-tap.h"
 
 #include "agents/rk-setup.h"
+#include "engine/rk-accounts.h"
 
 /* A reading and a reply's headers may put one reset a little apart. */
 #define SAME_RESET RK_MINUTE
@@ -35,7 +36,10 @@ replace_window (RkQuota *quota, const RkWindow *window)
 static RkAccount *
 take_news (RkState *state, const char *name, JsonObject *status)
 {
-  RkAccount *account = state != NULL ? rk_state_find_account (state, name) : NULL;
+  RkAccount *account =
+      state != NULL ? rk_accounts_choose_for_chat (state, &(RkChoice){ .account = name },
+                                                   rk_json_string (status, "transcript_path"), NULL)
+                    : NULL;
   g_auto (RkQuota) figures = { 0 };
   gboolean has_news = FALSE;
 

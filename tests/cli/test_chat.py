@@ -2,6 +2,7 @@
 
 import json
 import os
+import shutil
 import sqlite3
 import subprocess
 import time
@@ -10,7 +11,7 @@ from contextlib import closing
 
 import pytest
 
-from support.busy_week import DAY, HOUR, set_quota, use_agent
+from support.busy_week import DAY, HOUR, set_quota, use_agent, use_scheduler, write_script
 from support.chat import Chat, Service
 from support.transcripts import limit, prompt, reply, stamp
 from support.world import epoch, wait_for
@@ -47,6 +48,22 @@ def use(world, five_hours, week=10):
     set_quota(world.config, (five_hours, now + HOUR), (week, now + DAY))
     world.run("quota", "--refresh")
     return now
+
+
+def arm(world, chat):
+    """As a terminal client that waits for the reset by itself."""
+    client = world.start("sleep", "100")
+    entry = {"pid": client.pid, "sessionId": chat.id, "status": "idle", "entrypoint": "cli"}
+    (world.config / "sessions").mkdir(exist_ok=True)
+    (world.config / f"sessions/{client.pid}.json").write_text(json.dumps(entry | {"startedAt": 1}))
+    notice = "Usage limit reached, continuing automatically"
+    chat.append({"type": "system", "subtype": "informational", "content": notice})
+
+
+def near_the_wall(world, chat, mode="default"):
+    world.run("auto", "on")
+    use(world, 98)
+    chat.append(prompt("A big task", mode), reply(stop="tool_use"))
 
 
 def audit(world):
@@ -216,6 +233,153 @@ def test_below_three_percent_each_session_is_asked_once_and_resumed(world, chat)
     assert not chat.step() and not chat.hook("Stop")
     world.run("tick")
     assert (len(chat.jobs()), len(other.jobs())) == (0, 1)
+
+
+@pytest.mark.parametrize("twist", ["typing", "cd", "locked", "message"])
+def test_a_paused_task_is_resumed_whatever_comes_between(world, chat, twist):
+    near_the_wall(world, chat)
+    assert chat.step()
+
+    if twist == "typing":
+        chat.type("also use tabs")
+    chat.append(reply("Stopped at step 3.", timestamp=stamp(time.time() - 90)))
+    with closing(sqlite3.connect(world.data / "rekindle.db")) as store:
+        if twist == "locked":
+            store.execute("BEGIN IMMEDIATE")
+        chat.hook("Stop", cwd="/" if twist == "cd" else chat.cwd)
+    if twist == "message":
+        chat.type("/delay at +10min write the docs")
+        world.sql("UPDATE jobs SET not_before = not_before - 700 WHERE kind = 'message'")
+    sweep(world)
+
+    resume, *messages = chat.jobs()
+    assert (resume["origin"], resume["state"]) == ("pause", "waiting")
+    assert [each["reason_code"] for each in messages] == ["behind"] * (twist == "message")
+
+
+def test_a_pause_that_the_user_interrupts_is_not_resumed(world, chat):
+    near_the_wall(world, chat)
+    assert chat.step()
+
+    chat.append(prompt("[Request interrupted by user]", timestamp=stamp(time.time() - 90)))
+    sweep(world)
+
+    assert not chat.jobs()
+
+
+def test_a_watched_session_is_not_asked_to_pause(world, chat):
+    near_the_wall(world, chat)
+    world.run("resume", chat.id, "--watch")
+
+    assert not chat.step()
+
+
+def test_a_task_gear_outlasts_what_is_typed_during_its_task(world, chat):
+    chat.type("/rekindle on")
+    chat.type("the task")
+    chat.append(prompt("the task"), reply(stop="tool_use"))
+
+    chat.type("also use tabs")
+    chat.append(limit(int(time.time()) + HOUR))
+    sweep(world)
+
+    assert len(chat.jobs()) == 1
+
+
+@pytest.mark.parametrize("cause", ["pause", "command"])
+def test_a_relay_keeps_to_a_mode_that_the_chat_has_narrowed(world, chat, cause):
+    near_the_wall(world, chat, "acceptEdits")
+
+    if cause == "pause":
+        assert chat.step()
+        chat.hook("Stop", permission_mode="plan")
+    else:
+        chat.append(limit(int(time.time()) + HOUR))
+        arm(world, chat)
+        chat.type("/delay list", mode="plan")
+
+    assert [job["permission_mode"] for job in chat.jobs()] == ["plan"]
+
+
+@pytest.mark.parametrize("command", ["/rekindle inherit session", "/delay at 25:00 go"])
+def test_a_command_that_ends_the_clients_wait_names_the_resume(world, chat, command):
+    arm(world, stop(chat, ago=5))
+
+    answer = chat.type(command)
+
+    (job,) = chat.jobs()
+    assert f"/delay cancel {job['id']}" in answer
+
+
+def test_switching_on_at_the_limit_resumes_also_after_an_off(world, chat):
+    stop(chat, ago=30)
+    chat.type("/rekindle on session")
+    chat.type("/rekindle off session")
+    assert not chat.jobs()
+
+    answer = chat.type("/rekindle on")
+
+    (job,) = chat.jobs()
+    assert answer.startswith(f"The stopped task will be resumed.\n{job['id']}")
+
+
+def test_lifting_an_off_leaves_the_abandoned(world, chat):
+    world.run("auto", "on", "--scope", "all")
+    world.run("auto", "off")
+    world.sql("UPDATE gears SET since = since - ?", 25 * DAY)
+    old, recent = stop(Chat(world), ago=3 * DAY), stop(chat, ago=600)
+
+    world.run("auto", "inherit")
+
+    assert (len(old.jobs()), len(recent.jobs())) == (0, 1)
+
+
+def test_a_folder_gets_twenty_automatic_resumes_at_most(world, chat):
+    for _ in range(22):
+        stop(Chat(world))
+
+    (card,) = world.json("auto", "on")["auto"]
+    sweep(world)
+
+    assert (len(world.json("list")["jobs"]), card["failures"]) == (20, 2)
+
+
+def test_accounts_that_share_their_settings_keep_their_own_work(world, chat):
+    work = world.home / ".claude-work"
+    shutil.copytree(world.config, work)
+    (settings := world.config / "settings.json").write_text("{}\n")
+    (work / "settings.json").symlink_to(settings)
+    world.run("account", "add", "work", work, "--agent", "claude")
+    world.run("install")
+    written = settings.stat().st_mtime_ns
+    world.run("install")
+    assert settings.stat().st_mtime_ns == written
+
+    for folder in (world.config, work):
+        path = folder / chat.path.relative_to(world.config)
+        chat.type("/delay at +1h go", transcript_path=str(path))
+
+    assert [job["account"] for job in chat.jobs()] == ["claude", "work"]
+
+
+def test_a_stored_message_is_not_handed_back_when_the_alarm_fails(world, chat):
+    use_scheduler(world)
+    use(world, 10)
+    called, locked = world.home / "called", world.home / "locked"
+    slow = f"touch {called}; until test -e {locked}; do sleep 0.05; done"
+    write_script(world.runtime / "systemd/systemctl", slow)
+
+    with (
+        ThreadPoolExecutor() as pool,
+        closing(sqlite3.connect(world.data / "rekindle.db")) as store,
+    ):
+        answer = pool.submit(chat.type, "/delay at +1h deploy")
+        wait_for(called.exists)
+        store.execute("BEGIN IMMEDIATE")
+        locked.touch()
+        answer = answer.result()
+
+    assert answer.startswith(f"Job {chat.jobs()[0]['id']} is queued") and "deploy" not in answer
 
 
 @pytest.mark.parametrize("has_moved", [False, True])

@@ -107,6 +107,8 @@ test_orders (void)
     { "/delay at \"tomorrow 9:00\" run \"it\"", RK_ORDER_DELAY, "run \"it\"", "tomorrow 9:00" },
     { "/delay at “9am”\ngo", RK_ORDER_DELAY, "go", "9am" },
     { "/delay at tomorrow 9:30 pm go on", RK_ORDER_DELAY, "go on", "tomorrow 9:30 pm" },
+    { "/delay at +2h 30 tests fail", RK_ORDER_DELAY, "30 tests fail", "+2h" },
+    { "/delay at +2h 30 min go", RK_ORDER_DELAY, "go", "+2h 30 min" },
     { "/delay --at +2h go", RK_ORDER_DELAY, "go", "+2h" },
     { "/delay at 25:00 go", RK_ORDER_DELAY, "go", "25:00" },
     { "/delay --next-window go", RK_ORDER_DELAY, "go" },
