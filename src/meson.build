@@ -97,6 +97,7 @@ engine_sources = files(
   'platform/rk-alarm-text.c',
   'platform/rk-child.c',
   'platform/rk-file.c',
+  'platform/rk-watch.c',
   'store/rk-db.c',
   'store/rk-schema.c',
   'store/rk-store.c',

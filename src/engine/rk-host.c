@@ -4,6 +4,7 @@
 #include "platform/rk-lock.h"
 #include "platform/rk-power.h"
 #include "platform/rk-process.h"
+#include "platform/rk-watch.h"
 
 #include <glib/gstdio.h>
 
@@ -22,8 +23,7 @@ struct RkHost
 
   RkDeadline *deadline;
   GFileMonitor *store_monitor;
-  GHashTable *transcript_monitors; /* path → GFileMonitor */
-  guint settle_source;
+  RkWatch *transcripts;
   RkAwake *awake;
   gboolean asked_to_stay_awake;
 
@@ -57,63 +57,25 @@ is_locked (RkEngine *engine, const char *name)
   return rk_lock_is_held (path);
 }
 
-static GFileMonitor *
-monitor (const char *path, GCallback callback, RkHost *host, GError **error)
-{
-  g_autoptr (GFile) file = g_vfs_get_file_for_path (g_vfs_get_local (), path);
-  GFileMonitor *file_monitor = g_file_monitor_file (file, G_FILE_MONITOR_NONE, NULL, error);
-
-  if (file_monitor != NULL)
-    {
-      g_file_monitor_set_rate_limit (file_monitor, 0);
-      g_signal_connect_swapped (file_monitor, "changed", callback, host);
-    }
-  return file_monitor;
-}
-
-static void
-drop_monitor (gpointer file_monitor)
-{
-  g_file_monitor_cancel (file_monitor);
-  g_object_unref (file_monitor);
-}
-
-static void
-transcript_settled_cb (gpointer data)
-{
-  ((RkHost *) data)->settle_source = 0;
-  request_pass (data);
-}
-
-static void
-transcript_changed_cb (RkHost *host)
-{
-  if (host->settle_source == 0)
-    host->settle_source = g_timeout_add_once (TRANSCRIPT_SETTLE_MS, transcript_settled_cb, host);
-}
-
 static gboolean
-is_unwanted (gpointer path, gpointer file_monitor, gpointer wanted)
+monitor_store (RkHost *host, GError **error)
 {
-  return !g_strv_contains (wanted, path);
+  g_autoptr (GFile) stamp =
+      g_vfs_get_file_for_path (g_vfs_get_local (), rk_store_get_stamp (host->engine->store));
+
+  host->store_monitor = g_file_monitor_file (stamp, G_FILE_MONITOR_NONE, NULL, error);
+  if (host->store_monitor == NULL)
+    return FALSE;
+  g_file_monitor_set_rate_limit (host->store_monitor, 0);
+  g_signal_connect_swapped (host->store_monitor, "changed", G_CALLBACK (request_pass), host);
+  return TRUE;
 }
 
 static void
 follow_outlook (RkHost *host)
 {
-  const RkOutlook *outlook = &host->outlook;
-
-  g_hash_table_foreach_remove (host->transcript_monitors, is_unwanted, outlook->transcripts);
-  for (char **path = outlook->transcripts; *path != NULL; path++)
-    {
-      GFileMonitor *added = g_hash_table_contains (host->transcript_monitors, *path)
-                                ? NULL
-                                : monitor (*path, G_CALLBACK (transcript_changed_cb), host, NULL);
-
-      if (added != NULL)
-        g_hash_table_insert (host->transcript_monitors, g_strdup (*path), added);
-    }
-  rk_deadline_set (host->deadline, outlook->next_at);
+  rk_watch_set_paths (host->transcripts, host->outlook.transcripts);
+  rk_deadline_set (host->deadline, host->outlook.next_at);
 }
 
 static void
@@ -230,10 +192,8 @@ rk_host_new (const char *home, RkHostFunc func, gpointer data, GError **error)
   host->func = func;
   host->data = data;
   host->deadline = rk_deadline_new (request_pass, host);
-  host->transcript_monitors = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, drop_monitor);
-  host->store_monitor =
-      monitor (rk_store_get_stamp (engine->store), G_CALLBACK (request_pass), host, error);
-  if (host->store_monitor == NULL)
+  host->transcripts = rk_watch_new (G_FILE_TYPE_REGULAR, TRANSCRIPT_SETTLE_MS, request_pass, host);
+  if (!monitor_store (host, error))
     return NULL;
 
   request_pass (host);
@@ -247,10 +207,11 @@ rk_host_free (RkHost *host)
   while (host->is_passing)
     g_main_context_iteration (NULL, TRUE);
 
-  g_clear_handle_id (&host->settle_source, g_source_remove);
-  g_clear_pointer (&host->store_monitor, drop_monitor);
+  if (host->store_monitor != NULL)
+    g_file_monitor_cancel (host->store_monitor);
+  g_clear_object (&host->store_monitor);
   g_clear_pointer (&host->awake, rk_awake_free);
-  g_hash_table_unref (host->transcript_monitors);
+  rk_watch_free (host->transcripts);
   rk_deadline_free (host->deadline);
   rk_outlook_clear (&host->outlook);
   rk_engine_close (host->engine);

@@ -2,6 +2,7 @@
 
 #include "agents/rk-agent.h"
 #include "engine/rk-sessions.h"
+#include "platform/rk-watch.h"
 
 /* A session at work writes in bursts. */
 #define SETTLE_MS 500
@@ -11,10 +12,9 @@ struct _RkSessionMonitor
   GObject parent_instance;
 
   RkModel *model;
-  GHashTable *monitors; /* folder → GFileMonitor */
+  RkWatch *folders;
   GPtrArray *stopped;
   RkTime scanned_at;
-  guint settle_source;
   gboolean is_scanning;
   gboolean wants_scan;
 };
@@ -70,47 +70,9 @@ scan_work (RkEngine *engine, gpointer data, GError **error)
 }
 
 static void
-settled_cb (gpointer data)
+folders_changed_cb (gpointer data)
 {
-  RkSessionMonitor *self = data;
-
-  self->settle_source = 0;
-  scan (self);
-}
-
-static void
-folder_changed_cb (RkSessionMonitor *self)
-{
-  if (self->settle_source == 0)
-    self->settle_source = g_timeout_add_once (SETTLE_MS, settled_cb, self);
-}
-
-static gboolean
-is_unwanted (gpointer folder, gpointer monitor, gpointer wanted)
-{
-  return !g_strv_contains (wanted, folder);
-}
-
-static void
-watch (RkSessionMonitor *self, GStrv folders)
-{
-  g_hash_table_foreach_remove (self->monitors, is_unwanted, folders);
-  for (; *folders != NULL; folders++)
-    {
-      g_autoptr (GFile) folder = g_file_new_for_path (*folders);
-      GFileMonitor *monitor =
-          g_hash_table_contains (self->monitors, *folders)
-              ? NULL
-              : g_file_monitor_directory (folder, G_FILE_MONITOR_NONE, NULL, NULL);
-
-      if (monitor == NULL)
-        continue;
-      g_signal_connect_object (monitor, "changed", G_CALLBACK (folder_changed_cb), self,
-                               G_CONNECT_SWAPPED);
-      g_hash_table_insert (self->monitors, g_strdup (*folders), monitor);
-      /* Something may have been written between the scan and now. */
-      self->wants_scan = TRUE;
-    }
+  scan (data);
 }
 
 static RkTime
@@ -135,7 +97,8 @@ scan_done (gpointer owner, gpointer data, const GError *error)
       self->stopped = g_steal_pointer (&result->stopped);
       if (self->scanned_at == RK_NEVER)
         self->scanned_at = result->began_at;
-      watch (self, result->folders);
+      /* Something may have been written between the scan and now. */
+      self->wants_scan |= rk_watch_set_paths (self->folders, result->folders);
       g_signal_emit (self, changed_signal, 0, has_news);
     }
   else
@@ -173,9 +136,8 @@ rk_session_monitor_finalize (GObject *object)
 {
   RkSessionMonitor *self = RK_SESSION_MONITOR (object);
 
-  g_clear_handle_id (&self->settle_source, g_source_remove);
   g_clear_pointer (&self->stopped, g_ptr_array_unref);
-  g_hash_table_unref (self->monitors);
+  rk_watch_free (self->folders);
   G_OBJECT_CLASS (rk_session_monitor_parent_class)->finalize (object);
 }
 
@@ -190,7 +152,7 @@ rk_session_monitor_class_init (RkSessionMonitorClass *klass)
 static void
 rk_session_monitor_init (RkSessionMonitor *self)
 {
-  self->monitors = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, g_object_unref);
+  self->folders = rk_watch_new (G_FILE_TYPE_DIRECTORY, SETTLE_MS, folders_changed_cb, self);
 }
 
 RkSessionMonitor *
