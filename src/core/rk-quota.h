@@ -4,6 +4,8 @@
 
 /* Claude Code may answer a quota question from a cache that is this old. */
 #define RK_QUOTA_CACHE RK_MINUTE
+/* Two reports of one reset may be rounded this far apart. */
+#define RK_SAME_RESET (10 * RK_MINUTE)
 
 /* The kinds up to RK_LIMIT_SPEND are kinds of window too. */
 typedef enum

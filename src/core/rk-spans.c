@@ -7,9 +7,6 @@
 #define TITLE_COLUMNS 50
 #define MOST_IN_LANE 100
 
-/* Two reports of one reset may be rounded differently. */
-#define SAME_RESET (10 * RK_MINUTE)
-
 typedef struct
 {
   const RkState *state;
@@ -41,7 +38,7 @@ add (Lane *self, RkSpanKind kind, RkTime start, RkTime end)
     return NULL;
   for (guint i = self->first; i < self->spans->len; i++)
     if (kind != RK_SPAN_RUN && g_array_index (self->spans, RkSpan, i).kind == kind
-        && ABS (g_array_index (self->spans, RkSpan, i).end - end) <= SAME_RESET)
+        && ABS (g_array_index (self->spans, RkSpan, i).end - end) <= RK_SAME_RESET)
       return NULL;
   g_array_append_val (self->spans, span);
   return &g_array_index (self->spans, RkSpan, self->spans->len - 1);
@@ -96,7 +93,7 @@ add_limit (Lane *self, const GPtrArray *stopped)
       const RkSession *session = stopped->pdata[i];
 
       if (g_str_equal (session->account, self->account->name)
-          && ABS (session->limit.resets_at - end) <= SAME_RESET)
+          && ABS (session->limit.resets_at - end) <= RK_SAME_RESET)
         start = rk_time_earlier (start, session->limit.seen_at);
     }
   span = start < end ? add (self, RK_SPAN_LIMIT, start, end) : NULL;

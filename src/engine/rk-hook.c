@@ -11,8 +11,6 @@
 
 #include <glib/gi18n.h>
 
-/* Two readings of one window may round its reset differently. */
-#define SAME_RESET (10 * RK_MINUTE)
 #define NEAR_THE_WALL 80
 #define READING_AGE (10 * RK_MINUTE)
 #define READING_AGE_NEAR_THE_WALL (RK_QUOTA_CACHE + 15)
@@ -97,26 +95,21 @@ is_mid_turn (Hook *self)
   return session != NULL && !session->is_finished && session->limit.kind == RK_LIMIT_NONE;
 }
 
+/* Ends a pause. A Task gear is used up, unless this is where its task begins. */
 static void
-end_turn (Hook *self, RkChat *chat)
+pass_turn (Hook *self, RkChat *chat, gboolean begins_task)
 {
   g_autoptr (RkTransaction) transaction = rk_store_begin (self->engine->store);
 
-  if (is_for_task (self))
+  if (begins_task)
+    {
+      RkGear begun = *self->gear;
+
+      begun.has_begun = TRUE;
+      rk_store_save_gear (self->engine->store, &begun);
+    }
+  else if (is_for_task (self))
     rk_store_remove_gear (self->engine->store, self->gear);
-  chat->is_pausing = FALSE;
-  rk_store_save_chat (self->engine->store, chat);
-  rk_store_commit (transaction, &self->error);
-}
-
-static void
-begin_task (Hook *self, RkChat *chat)
-{
-  g_autoptr (RkTransaction) transaction = rk_store_begin (self->engine->store);
-  RkGear begun = *self->gear;
-
-  begun.has_begun = TRUE;
-  rk_store_save_gear (self->engine->store, &begun);
   chat->is_pausing = FALSE;
   rk_store_save_chat (self->engine->store, chat);
   rk_store_commit (transaction, &self->error);
@@ -129,9 +122,9 @@ take_prompt (Hook *self)
   g_autoptr (RkChat) chat = rk_store_load_chat (self->engine->store, self->call->session);
 
   if (is_for_task (self) && !self->gear->has_begun)
-    begin_task (self, chat);
+    pass_turn (self, chat, TRUE);
   else if ((is_for_task (self) || chat->is_pausing) && !is_mid_turn (self) && self->error == NULL)
-    end_turn (self, chat);
+    pass_turn (self, chat, FALSE);
 }
 
 static void
@@ -180,7 +173,7 @@ take_step (Hook *self)
 
   /* The first read spares most calls the lock, and the second is for tools that run together. */
   chat = rk_store_load_chat (self->engine->store, self->call->session);
-  if (chat->paused_for >= wall - SAME_RESET && chat->paused_for > self->state->now)
+  if (chat->paused_for >= wall - RK_SAME_RESET && chat->paused_for > self->state->now)
     return;
   transaction = rk_store_begin (self->engine->store);
   rk_chat_free (chat);
@@ -219,7 +212,7 @@ take_stop (Hook *self)
   if (chat->is_pausing && load (self))
     resume_later (self);
   if (is_for_task (self) && self->error == NULL)
-    end_turn (self, chat);
+    pass_turn (self, chat, FALSE);
 }
 
 static void
@@ -242,7 +235,6 @@ take_event (Hook *self)
                                 self->call->folder);
 
   /* These two go on with no gear, since a paused turn may have left its project with a cd. */
-
   if (event == RK_HOOK_PROMPT)
     take_prompt (self);
   else if (event == RK_HOOK_STOP)

@@ -10,8 +10,6 @@
 
 #include <glib/gi18n.h>
 
-/* Two records of one limit may round its reset differently. */
-#define SAME_RESET (10 * RK_MINUTE)
 /* A session is looked at again in a few sweeps, since an earlier job may have stood in its way. */
 #define SWEEP_OVERLAP (3 * RK_SWEEP_INTERVAL)
 #define MOST_RELAYS_IN_FOLDER 20
@@ -103,7 +101,6 @@ static void
 audit (RkEngine *engine, const RkState *state, const RkSession *session, const char *outcome,
        const char *text)
 {
-
   rk_audit_add (engine->home, &(RkAuditEntry){ .agent = get_agent (state, session)->name,
                                                .session = session->id,
                                                .gear = decide (state, session),
@@ -111,8 +108,7 @@ audit (RkEngine *engine, const RkState *state, const RkSession *session, const c
                                                .text = text });
 }
 
-/* The transcript does not show a mode that was chosen after the last prompt, as @chat_mode may be.
- */
+/* @chat_mode may have been chosen after the last prompt, which no transcript shows. */
 static char *
 relay (RkEngine *engine, RkTransaction *transaction, const RkState *state, const RkSession *session,
        RkOrigin origin, const char *chat_mode, RkTime paused_until, GError **error)
@@ -190,7 +186,7 @@ relay_limit (RkEngine *engine, const RkSession *session, RkOrigin origin, const 
     return NULL;
   if (origin == RK_ORIGIN_LIMIT
       && (!rk_gear_covers (decide (state, session), session->last_turn_at)
-          || (ABS (chat->relayed_for - limit) <= SAME_RESET
+          || (ABS (chat->relayed_for - limit) <= RK_SAME_RESET
               && session->limit.seen_at <= chat->relayed_for)
           || was_given_up (engine, session)))
     return NULL;
