@@ -260,6 +260,7 @@ settle_if_abandoned (RkEngine *engine, const RkJob *seen, GError **error)
       /* The runner's death interrupted the agent, and that may be recorded as the user's doing. */
       if (outcome.ending == RK_ENDING_USER && !outcome.prompted)
         outcome.ending = RK_ENDING_CUT_OFF;
+      outcome.replied |= job->reason == RK_REASON_WORKING;
       rk_settle (engine, state, job, &(RkAttempt){ .outcome = &outcome });
     }
   rk_store_save_job (engine->store, job);
@@ -267,12 +268,28 @@ settle_if_abandoned (RkEngine *engine, const RkJob *seen, GError **error)
   return rk_store_commit (transaction, error);
 }
 
+/* A transcript is written a moment late, so a kill can lose a prompt that the model has acted on.
+ * Sending it again might repeat that, and "continue" would continue something else. */
+static gboolean
+has_lost_prompt (const RkState *state, const RkJob *job, const RkAttempt *attempt)
+{
+  const RkOutcome *outcome = attempt->outcome;
+
+  return job->kind != RK_JOB_PREHEAT && !job->delivered && outcome->replied && !outcome->recorded
+         && outcome->ending == RK_ENDING_CUT_OFF && !attempt->met_ceiling
+         && job->stop == RK_REASON_NONE
+         && g_strcmp0 (job->text, rk_settings_get (&state->settings, RK_SETTING_CONTINUE_PROMPT))
+                != 0;
+}
+
 void
 rk_settle (RkEngine *engine, RkState *state, RkJob *job, const RkAttempt *attempt)
 {
   const RkOutcome *outcome = attempt->outcome;
+  gboolean is_lost = has_lost_prompt (state, job, attempt);
 
-  job->delivered |= job->kind != RK_JOB_PREHEAT && (outcome->recorded || outcome->replied);
+  job->delivered |=
+      job->kind != RK_JOB_PREHEAT && !is_lost && (outcome->recorded || outcome->replied);
   /* A try that left no turn behind may still have used up the id of a new session. */
   if (job->session != NULL && job->transcript == NULL && !job->delivered)
     rk_text_take (&job->session, g_uuid_string_random ());
@@ -288,10 +305,14 @@ rk_settle (RkEngine *engine, RkState *state, RkJob *job, const RkAttempt *attemp
   /* A stop that came too late changes nothing. */
   if (outcome->ending == RK_ENDING_FINISHED)
     job->stop = RK_REASON_NONE;
-  if (end_run (engine, job))
-    settle_ending (engine, state, job, attempt);
-  else
+  if (!end_run (engine, job))
     job->legs_used += outcome->replied;
+  else if (is_lost)
+    rk_engine_give_reason (
+        engine, job, RK_REASON_ERROR,
+        _ ("the agent began on the prompt, and was cut off before it had saved it"), 0);
+  else
+    settle_ending (engine, state, job, attempt);
 }
 
 void

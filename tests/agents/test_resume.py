@@ -174,6 +174,13 @@ def start_slow_tool(world, agent):
     return session, job, server
 
 
+def wait_for_tool_record(agent, session):
+    words = (f"'{agent.shell_tool}'", "sleep 987")
+    wait_for(
+        lambda: any(all(word in str(each) for word in words) for each in agent.records(session))
+    )
+
+
 def test_cancel_stops_the_run_and_its_tools(world, agent, desktop):
     _, job, server = start_slow_tool(world, agent)
     world.wait_for_job(job, activity=f"{agent.shell_tool}: sleep 987")
@@ -193,9 +200,7 @@ def test_cancel_stops_the_run_and_its_tools(world, agent, desktop):
 @pytest.mark.parametrize("victims", [["runner"], ["agent"], ["agent", "runner"]])
 def test_a_killed_run_continues_and_its_prompt_is_not_sent_again(world, agent, victims):
     session, job, _ = start_slow_tool(world, agent)
-    wait_for(
-        lambda: any(f"'{agent.shell_tool}'" in str(each) for each in agent.records(session)[-6:])
-    )
+    wait_for_tool_record(agent, session)
     pids = {
         "runner": world.processes("work", "run"),
         "agent": world.processes(agent.resume_argument),
@@ -207,6 +212,31 @@ def test_a_killed_run_continues_and_its_prompt_is_not_sent_again(world, agent, v
     assert world.wait_for_job(job, state="done")["legs_used"] == 1
     assert not world.processes("sleep", "987")
     assert [text[:9] for text in agent.prompts()] == ["first tas", "MOCK_TOOL", CONTINUE[:9]]
+
+
+@pytest.mark.parametrize("kills_runner", [False, True])
+def test_a_prompt_that_a_kill_kept_out_of_the_transcript_is_not_repeated(
+    world, claude, kills_runner
+):
+    session, job, _ = start_slow_tool(world, claude)
+    wait_for_tool_record(claude, session)
+    world.wait_for_job(job, reason_code="working")
+    agent, runner = (
+        max(world.processes(claude.resume_argument)),
+        max(world.processes("work", "run")),
+    )
+    os.kill(agent, signal.SIGSTOP)
+    ((path, length),) = world.sql("SELECT transcript, sent_offset FROM jobs WHERE id = ?", job)
+    os.truncate(path, length)
+
+    if kills_runner:
+        os.kill(runner, signal.SIGSTOP)
+    os.kill(agent, signal.SIGKILL)
+    if kills_runner:
+        os.kill(runner, signal.SIGKILL)
+
+    assert "before it had saved it" in world.wait_for_job(job, state="failed")["reason"]
+    assert [text[:9] for text in claude.prompts()] == ["first tas", "MOCK_TOOL"]
 
 
 def test_takeover_stops_the_run_and_opens_the_session(world, agent):

@@ -302,6 +302,7 @@ exec sleep 99""",
             "spend_cap",
         ),
         (
+            f'"{REKINDLE}" stand-in claude "$@" >/dev/null\n'
             """echo '{"subtype":"task_started"}
 {"type":"assistant","message":{"content":"A sub-agent is on it."}}
 {"type":"result","num_turns":1}'; kill $$""",
