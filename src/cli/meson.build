@@ -24,6 +24,7 @@ cli_sources = files(
   'rk-past-out.c',
   'rk-print.c',
   'rk-reply.c',
+  'rk-rules-out.c',
   'rk-session-table.c',
   'rk-terms.c',
 )

@@ -1,5 +1,6 @@
 #include "cli/rk-print.h"
 #include "cli/rk-reply.h"
+#include "cli/rk-rules-out.h"
 #include "core/rk-error.h"
 #include "core/rk-lesson-text.h"
 #include "engine/rk-lessons.h"
@@ -163,8 +164,8 @@ foretell (RkCli *cli, const char *account, GError **error)
 
   if (view == NULL)
     return FALSE;
-  if (cli->json == NULL && view->state->paused_until > view->state->now)
-    rk_print ("%s", _ ("The rules are off. “rekindle preheat on” brings them back."));
+  if (cli->json == NULL)
+    rk_rules_print_pause (view->state);
   for (guint i = 0; i < view->plan->steps->len; i++)
     {
       const RkStep *step = &g_array_index (view->plan->steps, RkStep, i);

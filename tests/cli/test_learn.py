@@ -98,3 +98,13 @@ def test_of_two_used_accounts_apply_needs_a_choice(world):
     assert "--agent or --account" in world.run("learn", "--apply", status=2).stderr
     world.run("learn", "--apply", "--agent", "codex")
     assert [account for account, _, _ in rules(world)] == ["codex"]
+
+
+@pytest.mark.parametrize(
+    ("pause", "words"), [(["pause", "+3d"], "are paused until"), (["off"], "are off")]
+)
+def test_apply_says_what_keeps_the_rules_from_running(world, pause, words):
+    work_a_month(world)
+    world.run("preheat", *pause)
+
+    assert f"The rules {words}" in world.run("learn", "--apply").stdout

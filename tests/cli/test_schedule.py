@@ -34,3 +34,7 @@ def test_login_runs_the_agents_own_for_that_account(world):
     world.run("account", "add", "work", folder)
 
     assert world.run("account", "login", "work").stdout == f"{folder} auth login\n"
+
+
+def test_bad_usage_of_preheat_shows_the_action_that_was_meant(world):
+    assert world.run("preheat", "remove", status=2).stderr.endswith("rekindle preheat remove ID\n")
