@@ -51,7 +51,7 @@ static gboolean
 plan_alarm (RkEngine *engine, const RkView *view, RkAlarm *alarm)
 {
   const RkPlan *plan = view->plan;
-  gboolean is_busy = plan->is_busy || rk_store_has_unsent_log (engine->store);
+  gboolean is_busy = plan->is_busy || rk_store_owes_news (engine->store);
   RkTime next = rk_time_earlier (plan->due_at != 0 ? plan->due_at - LEAD : 0, plan->chore_at);
 
   /* A timer set for a time that passes meanwhile never fires, and a run needs watching over. */

@@ -1,6 +1,7 @@
 #include "engine/rk-announce.h"
 
 #include "engine/rk-alarm.h"
+#include "engine/rk-dispatch.h"
 #include "engine/rk-news.h"
 #include "engine/rk-push.h"
 #include "platform/rk-notify.h"
@@ -66,9 +67,12 @@ show_unsent (RkEngine *engine, GError **error)
   g_autoptr (RkState) state = rk_engine_load (engine, error);
   g_autoptr (GError) failure = NULL;
 
-  if (state == NULL || !rk_store_commit (transaction, error))
+  if (state == NULL)
     return FALSE;
-  rk_push_start (engine, state, entries);
+  rk_push_queue (engine, state, entries);
+  if (!rk_store_commit (transaction, error))
+    return FALSE;
+  rk_dispatch_push (engine);
   if (entries->len == 0 || rk_settings_is (&state->settings, RK_SETTING_NOTIFICATIONS, "no"))
     return TRUE;
 

@@ -229,10 +229,10 @@ make_pass (RkEngine *engine, Duties duties, RkOutlook *outlook, GError **error)
     return FALSE;
 
   if (rk_store_has_unsent_log (engine->store))
-    {
-      launch_messenger (engine, (const char *[]){ RK_WORK_COMMAND, "announce", NULL });
-      outlook->next_at = rk_time_earlier (outlook->next_at, rk_time_now () + HEARTBEAT);
-    }
+    launch_messenger (engine, (const char *[]){ RK_WORK_COMMAND, "announce", NULL });
+  rk_dispatch_push (engine);
+  if (rk_store_owes_news (engine->store))
+    outlook->next_at = rk_time_earlier (outlook->next_at, rk_time_now () + HEARTBEAT);
   return TRUE;
 }
 
@@ -290,9 +290,10 @@ rk_dispatch_relay (RkEngine *engine, const char *account, const char *session)
 }
 
 void
-rk_dispatch_push (RkEngine *engine, const char *numbers)
+rk_dispatch_push (RkEngine *engine)
 {
-  launch_messenger (engine, (const char *[]){ RK_WORK_COMMAND, "push", numbers, NULL });
+  if (rk_push_needs_worker (engine))
+    launch_messenger (engine, (const char *[]){ RK_WORK_COMMAND, "push", NULL });
 }
 
 gboolean
@@ -306,8 +307,8 @@ rk_dispatch_work (RkEngine *engine, const char *const *arguments, GError **error
     return rk_announce (engine, error);
   if (n_arguments == 2 && g_str_equal (arguments[0], RK_INSPECT_WORK))
     return rk_unattended_report (engine, arguments[1], error);
-  if (n_arguments == 2 && g_str_equal (arguments[0], "push"))
-    succeeded = rk_push_entries (engine, arguments[1], error);
+  if (n_arguments == 1 && g_str_equal (arguments[0], "push"))
+    succeeded = rk_push_send (engine, error);
   else if (n_arguments == 2 && g_str_equal (arguments[0], "look"))
     succeeded = rk_look (engine, arguments[1], NULL, NULL, error);
   else if (n_arguments == 3 && g_str_equal (arguments[0], "relay"))

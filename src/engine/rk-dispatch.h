@@ -28,8 +28,8 @@ gboolean rk_dispatch_recover (RkEngine *engine, GError **error);
 /* These two start a worker for a hook, which must not wait for it. */
 gboolean rk_dispatch_look (RkEngine *engine, const char *account, GError **error);
 void rk_dispatch_relay (RkEngine *engine, const char *account, const char *session);
-/* Starts a worker for rk_push_entries(). */
-void rk_dispatch_push (RkEngine *engine, const char *numbers);
+/* Starts a worker for push messages, if one is needed. */
+void rk_dispatch_push (RkEngine *engine);
 
 /* The body of a worker process, given what follows RK_WORK_COMMAND. */
 gboolean rk_dispatch_work (RkEngine *engine, const char *const *arguments, GError **error);

@@ -4,12 +4,19 @@
 #include "agents/rk-program.h"
 #include "core/rk-error.h"
 #include "core/rk-interface.h"
-#include "engine/rk-dispatch.h"
 #include "engine/rk-news.h"
 #include "net/rk-http.h"
+#include "platform/rk-lock.h"
 #include "platform/rk-power.h"
 
 #include <glib/gi18n.h>
+
+#define LOCK_NAME "push"
+
+/* Seconds between tries. A machine that has just woken may need a while to find the network. */
+static const int waits[] = { 5, 45 };
+
+#define MOST_TRIES ((int) G_N_ELEMENTS (waits) + 1)
 
 typedef struct
 {
@@ -118,51 +125,89 @@ send_entry (RkEngine *engine, const RkLogEntry *entry, GError **error)
   return send_message (state, &(Message){ name_event (entry->reason), news, entry, job }, error);
 }
 
-/* A machine that has just woken may need a while to find the network. */
 static gboolean
-send_patiently (RkEngine *engine, const RkLogEntry *entry, GError **error)
+save_next_try (RkEngine *engine, const RkLogEntry *entry, int next_try, GError **error)
 {
-  static const int waits[] = { 5, 45 };
+  g_autoptr (RkTransaction) transaction = rk_store_begin (engine->store);
 
-  for (gsize i = 0; !send_entry (engine, entry, error); i++)
-    {
-      if (i == G_N_ELEMENTS (waits) || g_error_matches (*error, RK_ERROR, RK_ERROR_INPUT))
-        return FALSE;
-      g_clear_error (error);
-      g_usleep ((gulong) waits[i] * G_USEC_PER_SEC);
-    }
+  rk_store_save_next_push (engine->store, entry, next_try);
+  return rk_store_commit (transaction, error);
+}
+
+/* A try is counted before it is made, so that one which kills its worker is not made for ever. */
+static gboolean
+try_entry (RkEngine *engine, const RkLogEntry *entry, GError **error)
+{
+  g_autoptr (GError) failure = NULL;
+
+  if (entry->next_push > MOST_TRIES)
+    rk_fail (&failure, _ ("the server did not answer"));
+  else if (save_next_try (engine, entry, entry->next_push + 1, error))
+    send_entry (engine, entry, &failure);
+  else
+    return FALSE;
+
+  if (failure == NULL || entry->next_push >= MOST_TRIES
+      || g_error_matches (failure, RK_ERROR, RK_ERROR_INPUT))
+    return rk_engine_log_outage (engine, RK_REASON_PUSH_FAILED, failure, error)
+           && save_next_try (engine, entry, 0, error);
+  g_usleep ((gulong) waits[MAX (entry->next_push, 1) - 1] * G_USEC_PER_SEC);
   return TRUE;
 }
 
+/* In order, so that no message about a job arrives after a later one. */
+static gboolean
+send_all (RkEngine *engine, GError **error)
+{
+  G_GNUC_UNUSED g_autoptr (RkAwake) awake = rk_awake_new ();
+
+  for (;;)
+    {
+      g_autoptr (GPtrArray) entries = rk_store_load_unpushed_log (engine->store, error);
+
+      if (entries == NULL || entries->len == 0)
+        return entries != NULL;
+      if (!try_entry (engine, entries->pdata[0], error))
+        return FALSE;
+    }
+}
+
 void
-rk_push_start (RkEngine *engine, const RkState *state, const GPtrArray *entries)
+rk_push_queue (RkEngine *engine, const RkState *state, const GPtrArray *entries)
 {
   g_autoptr (GPtrArray) wanted = g_ptr_array_new ();
-  g_autoptr (GString) numbers = g_string_new (NULL);
 
   for (guint i = 0; *get_url (state) != '\0' && i < entries->len; i++)
-    if (name_event (((RkLogEntry *) entries->pdata[i])->reason) != NULL)
-      g_ptr_array_add (wanted, entries->pdata[i]);
+    {
+      RkLogEntry *entry = entries->pdata[i];
+
+      /* One whose notification is being tried again was queued the first time. */
+      if (entry->unsent == 1 && name_event (entry->reason) != NULL)
+        g_ptr_array_add (wanted, entry);
+    }
   for (guint i = 0; i < wanted->len; i++)
     if (!rk_news_is_superseded (wanted, i))
-      g_string_append_printf (numbers, "%" G_GINT64_FORMAT ",",
-                              ((RkLogEntry *) wanted->pdata[i])->number);
-  if (numbers->len > 0)
-    rk_dispatch_push (engine, numbers->str);
+      rk_store_save_next_push (engine->store, wanted->pdata[i], 1);
 }
 
 gboolean
-rk_push_entries (RkEngine *engine, const char *numbers, GError **error)
+rk_push_needs_worker (RkEngine *engine)
 {
-  G_GNUC_UNUSED g_autoptr (RkAwake) awake = rk_awake_new ();
-  g_autoptr (GPtrArray) entries = rk_store_find_log (engine->store, numbers, error);
-  g_autoptr (GError) failure = NULL;
+  g_autofree char *lock_path = rk_engine_get_lock_path (engine, LOCK_NAME);
 
-  if (entries == NULL)
-    return FALSE;
-  for (guint i = 0; i < entries->len && failure == NULL; i++)
-    send_patiently (engine, entries->pdata[i], &failure);
-  return rk_engine_log_outage (engine, RK_REASON_PUSH_FAILED, failure, error);
+  return rk_store_has_unpushed_log (engine->store) && !rk_lock_is_held (lock_path);
+}
+
+gboolean
+rk_push_send (RkEngine *engine, GError **error)
+{
+  g_autofree char *lock_path = rk_engine_get_lock_path (engine, LOCK_NAME);
+  g_autoptr (GError) failure = NULL;
+  g_autoptr (RkLock) lock = rk_lock_take (lock_path, RK_LOCK_TRY, &failure);
+
+  if (lock != NULL)
+    return send_all (engine, error);
+  return failure == NULL || rk_fail (error, "%s", failure->message);
 }
 
 gboolean

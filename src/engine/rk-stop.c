@@ -125,12 +125,25 @@ check_takeover (const RkJob *job, const RkProgram *program, const RkSession *ses
 static gboolean
 is_ours (const char *name)
 {
-  static const char *const patterns[] = { "rekindle.db",     "rekindle.db-wal",  "rekindle.db-shm",
-                                          "changed",         "ticked",           "empty",
-                                          "alarm.lock",      "tick.lock",        "serve.lock",
-                                          "window.lock",     "run-*.lock",       "audit-*.jsonl",
-                                          "audit-*.jsonl.1", RK_RECEIPT_PATTERN, RK_INDEX_PATTERN,
-                                          RK_DESKTOP_FILE,   "announce.lock",    NULL };
+  static const char *const patterns[] = { "rekindle.db",
+                                          "rekindle.db-wal",
+                                          "rekindle.db-shm",
+                                          "changed",
+                                          "ticked",
+                                          "empty",
+                                          "alarm.lock",
+                                          "tick.lock",
+                                          "serve.lock",
+                                          "window.lock",
+                                          "run-*.lock",
+                                          "audit-*.jsonl",
+                                          "audit-*.jsonl.1",
+                                          RK_RECEIPT_PATTERN,
+                                          RK_INDEX_PATTERN,
+                                          RK_DESKTOP_FILE,
+                                          "announce.lock",
+                                          "push.lock",
+                                          NULL };
 
   for (const char *const *pattern = patterns; *pattern != NULL; pattern++)
     if (g_pattern_match_simple (*pattern, name))

@@ -74,6 +74,9 @@ const char *const rk_migrations[] = {
 
   "ALTER TABLE chats ADD COLUMN pausing_mode TEXT;",
 
+  "ALTER TABLE log ADD COLUMN next_push INTEGER DEFAULT 0;"
+  "CREATE INDEX unpushed_log ON log (number) WHERE next_push;",
+
   NULL,
 };
 
@@ -211,6 +214,7 @@ static const RkColumn log_columns[] = {
   COLUMN (RkLogEntry, detail, TEXT),
   COLUMN (RkLogEntry, until, INT64),
   COLUMN (RkLogEntry, unsent, INT),
+  COLUMN (RkLogEntry, next_push, INT),
 };
 
 static const RkColumn pair_columns[] = {

@@ -509,17 +509,6 @@ rk_store_load_log (RkStore *store, const char *job_id, int limit, GError **error
                   error);
 }
 
-GPtrArray *
-rk_store_find_log (RkStore *store, const char *numbers, GError **error)
-{
-  return checked (
-      store,
-      rk_db_select (store->db, &rk_log_table,
-                    "WHERE instr(',' || ? || ',', ',' || number || ',') ORDER BY number", "s",
-                    numbers),
-      error);
-}
-
 /* A wait that was logged once is not logged again, so a leg may seem to last until the next. */
 GArray *
 rk_store_load_runs (RkStore *store, const char *account, RkTime since, RkTime now, GError **error)
@@ -576,4 +565,32 @@ void
 rk_store_mark_log_sent (RkStore *store)
 {
   rk_db_execute (store->db, "UPDATE log SET unsent = 0 WHERE unsent AND unsent > 1", "");
+}
+
+gboolean
+rk_store_has_unpushed_log (RkStore *store)
+{
+  return take_number (
+             rk_db_get_text (store->db, "SELECT EXISTS (SELECT 1 FROM log WHERE next_push)", ""))
+         > 0;
+}
+
+GPtrArray *
+rk_store_load_unpushed_log (RkStore *store, GError **error)
+{
+  return checked (
+      store, rk_db_select (store->db, &rk_log_table, "WHERE next_push ORDER BY number", ""), error);
+}
+
+void
+rk_store_save_next_push (RkStore *store, const RkLogEntry *entry, int next_push)
+{
+  rk_db_execute (store->db, "UPDATE log SET next_push = ? WHERE number = ?", "ii",
+                 (gint64) next_push, entry->number);
+}
+
+gboolean
+rk_store_owes_news (RkStore *store)
+{
+  return rk_store_has_unsent_log (store) || rk_store_has_unpushed_log (store);
 }

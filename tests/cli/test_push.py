@@ -5,6 +5,7 @@ from email.header import decode_header, make_header
 
 import pytest
 
+from support.crash import kill
 from support.receiver import Receiver
 from support.world import wait_for
 
@@ -191,3 +192,44 @@ def test_the_list_of_settings_gives_no_login_or_topic_away(stand_in, receiver):
         assert "secret" not in listed
         assert listed.count(receiver.address) == 2
     assert stand_in.json("config", "push-url")["value"] == address
+
+
+def queue_messages(world, count):
+    """Jobs whose folder is gone, so that one pass has news of them all."""
+    folder = world.home / "gone"
+    folder.mkdir()
+    options = ["--session", "new", "--project", folder, "--at", "+9h"]
+    jobs = [world.queue("add", "-m", "x", *options) for _ in range(count)]
+    folder.rmdir()
+    world.run("tick")
+    return jobs
+
+
+def test_a_message_that_fails_does_not_take_the_others_with_it(stand_in, receiver):
+    stand_in.run("push", "webhook", receiver.url)
+    receiver.statuses = [400, 503]
+
+    first, second, third = queue_messages(stand_in, 3)
+
+    posts = receiver.wait_for_posts(4)
+    assert [json.loads(post["body"])["job"] for post in posts] == [first, second, second, third]
+    assert stand_in.log().count("push_failed") == 1
+
+
+@pytest.mark.parametrize("kills", [1, 3])
+def test_a_killed_worker_is_replaced_until_the_tries_are_spent(stand_in, receiver, kills):
+    stand_in.run("push", "webhook", receiver.url)
+    receiver.may_answer.clear()
+    first, second = queue_messages(stand_in, 2)
+
+    for count in range(1, kills + 1):
+        receiver.wait_for_posts(count)
+        kill(stand_in.processes("work", "push"))
+        wait_for(lambda: not stand_in.processes("work", "push"))
+        stand_in.run("tick")
+    receiver.may_answer.set()
+
+    wait_for(lambda: not stand_in.sql("SELECT 1 FROM log WHERE next_push"))
+    told = [json.loads(post["body"])["job"] for post in receiver.posts]
+    assert told == [first] * min(kills + 1, 3) + [second]
+    assert ("push_failed" in stand_in.log()) == (kills == 3)

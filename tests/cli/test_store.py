@@ -94,6 +94,8 @@ def test_a_store_of_the_first_layout_opens_whole(stand_in):
     job = stand_in.queue("add", "-m", "kept", "--session", "new", "--at", "+3h", "--legs", "7")
     before = stand_in.job(job)
     stand_in.sql("DROP TABLE readings")
+    stand_in.sql("DROP INDEX unpushed_log")
+    stand_in.sql("ALTER TABLE log DROP COLUMN next_push")
     stand_in.sql("ALTER TABLE chats DROP COLUMN pausing_mode")
     for column in ("until", "hold", "uses_reserve", "asked_leg", "context_tokens"):
         stand_in.sql(f"ALTER TABLE jobs DROP COLUMN {column}")

@@ -4,6 +4,8 @@ import itertools
 import os
 import random
 import time
+from collections import Counter
+from contextlib import closing
 from dataclasses import replace
 
 import pytest
@@ -18,6 +20,7 @@ from support.crash import (
     Kill,
     kill_together,
 )
+from support.receiver import Receiver
 from support.world import REKINDLE, wait_for
 
 SEEDS, KILLS_PER_SEED = 20, 50
@@ -52,6 +55,26 @@ def kill_in_turn(crashes, blow):
 @pytest.mark.parametrize("series", SERIES)
 def test_a_kill_at_each_commit(crashes, series):
     kill_in_turn(crashes, SERIES[series])
+
+
+@pytest.mark.parametrize(
+    "blow",
+    [
+        pytest.param(Kill("pusher", 0, is_later=False), id="commits"),
+        pytest.param(Kill("pusher", 0, "all", WRITES), id="writes", marks=pytest.mark.slow),
+        pytest.param(Kill("announcer", 0, "all", WRITES), id="announcer", marks=pytest.mark.slow),
+    ],
+)
+def test_no_kill_loses_a_push_message(world, crashes, blow):
+    with closing(Receiver()) as receiver:
+        world.run("push", "ntfy", receiver.url)
+
+        kill_in_turn(crashes, blow)
+
+    told = Counter(post["headers"]["X-Title"] for post in receiver.posts)
+    assert len(told) == len(crashes.texts)
+    assert max(told.values()) <= 2
+    assert "push_failed" not in world.log()
 
 
 @pytest.mark.slow

@@ -21,6 +21,7 @@ AGENT = "--permission-mode"
 # Each process of a job's life, by an argument that only it has.
 ROLES = {"add": "add", "tick": "tick", "look": "look", "runner": "run", "agent": AGENT}
 ROLES |= {"announcer": "announce"}
+WORDS = ROLES | {"pusher": "push"}
 IN_DOUBT = "before it had saved the prompt"
 LEAP = 100
 
@@ -149,7 +150,7 @@ class Crashes:
         late.touch() if blow.records_late else late.unlink(missing_ok=True)
         self.plan.with_suffix(".pid").write_text("")
         self.plan.with_suffix(".steps").write_text("")
-        self.plan.write_text(f"{ROLES[blow.role]} {blow.step} {blow.grain} {blow.delay}")
+        self.plan.write_text(f"{WORDS[blow.role]} {blow.step} {blow.grain} {blow.delay}")
 
     def _list(self, *words: str) -> list[int]:
         return [pid for pid in self.world.processes(*words) if pid not in self.bystanders]
