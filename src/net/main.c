@@ -10,27 +10,49 @@
 #define TIMEOUT_SECONDS 5
 #define LONGEST_INPUT 65536
 
+/* The first of @names that has a value, in either case. */
 static const char *
-get_either_case (char **environment, const char *name)
+get_first (const char *const *names)
 {
-  g_autofree char *upper = g_ascii_strup (name, -1);
-  const char *value = g_environ_getenv (environment, name);
+  for (; *names != NULL; names++)
+    {
+      g_autofree char *upper = g_ascii_strup (*names, -1);
+      const char *values[] = { g_getenv (*names), g_getenv (upper) };
 
-  return value != NULL ? value : g_environ_getenv (environment, upper);
+      for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
+        if (values[i] != NULL && *values[i] != '\0')
+          return values[i];
+    }
+  return "";
+}
+
+/* Codex takes ALL_PROXY and a bare HOST:PORT, and Claude Code takes HTTP_PROXY for HTTPS too. */
+static char *
+find_proxy (const char *url)
+{
+  const char *own = g_ascii_strncasecmp (url, "https:", 6) == 0 ? "https_proxy" : "http_proxy";
+  const char *proxy = get_first ((const char *[]){ own, "all_proxy", "http_proxy", NULL });
+
+  if (*proxy == '\0')
+    return NULL;
+  /* GLib always leaves names to such a proxy, and does not know the letter that asks for it. */
+  if (g_str_has_prefix (proxy, "socks5h:"))
+    return g_strconcat ("socks5", strchr (proxy, ':'), NULL);
+  return g_strconcat (strstr (proxy, "://") != NULL ? "" : "http://", proxy, NULL);
 }
 
 /* The agents go by these variables and not by the desktop's settings, so the check does too. */
 static GProxyResolver *
-make_resolver (const char *url, char **environment)
+make_resolver (const char *url)
 {
-  const char *proxy = get_either_case (
-      environment, g_str_has_prefix (url, "https:") ? "https_proxy" : "http_proxy");
-  const char *exceptions = get_either_case (environment, "no_proxy");
-  g_auto (GStrv) direct = g_regex_split_simple ("[ ,]+", exceptions != NULL ? exceptions : "",
-                                                G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT);
+  g_autofree char *proxy = find_proxy (url);
+  g_auto (GStrv) direct =
+      g_regex_split_simple ("[ ,]+", get_first ((const char *[]){ "no_proxy", NULL }),
+                            G_REGEX_DEFAULT, G_REGEX_MATCH_DEFAULT);
+  gboolean is_used = proxy != NULL && g_uri_is_valid (proxy, G_URI_FLAGS_NONE, NULL)
+                     && !g_strv_contains ((const char *const *) direct, "*");
 
-  return g_simple_proxy_resolver_new (
-      proxy != NULL && g_uri_is_valid (proxy, G_URI_FLAGS_NONE, NULL) ? proxy : NULL, direct);
+  return g_simple_proxy_resolver_new (is_used ? proxy : NULL, direct);
 }
 
 /* libsoup would wait for a challenge, and ntfy sends none. */
@@ -76,9 +98,9 @@ make_post (SoupMessage *message, const char *content)
 }
 
 static gboolean
-request (const char *url, const char *content, char **environment)
+request (const char *url, const char *content)
 {
-  g_autoptr (GProxyResolver) resolver = make_resolver (url, environment);
+  g_autoptr (GProxyResolver) resolver = make_resolver (url);
   g_autoptr (SoupSession) session =
       soup_session_new_with_options ("timeout", TIMEOUT_SECONDS, "proxy-resolver", resolver, NULL);
   g_autoptr (SoupMessage) message = soup_message_new (SOUP_METHOD_HEAD, url);
@@ -102,13 +124,11 @@ int
 main (void)
 {
   static char input[LONGEST_INPUT];
-  g_auto (GStrv) environment = g_get_environ ();
   g_auto (GStrv) parts = NULL;
 
   if (fread (input, 1, sizeof input - 1, stdin) == 0)
     return EXIT_FAILURE;
   parts = g_strsplit (input, "\n", 2);
-  return request (parts[0], parts[1] != NULL && *parts[1] != '\0' ? parts[1] : NULL, environment)
-             ? EXIT_SUCCESS
-             : EXIT_FAILURE;
+  return request (parts[0], parts[1] != NULL && *parts[1] != '\0' ? parts[1] : NULL) ? EXIT_SUCCESS
+                                                                                     : EXIT_FAILURE;
 }
