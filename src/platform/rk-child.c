@@ -10,6 +10,7 @@
 
 #define PULSE_MS 250
 #define READ_SIZE 65536
+#define READS_IN_PIPE 16 /* at most */
 #define ERRORS_KEPT 2000
 #define PATIENCE_AFTER_STOP (5 * G_TIME_SPAN_SECOND)
 #define PATIENCE_AFTER_EXIT (500 * G_TIME_SPAN_MILLISECOND)
@@ -26,6 +27,8 @@ typedef struct
   gint64 started_at;
   gint64 stopped_at;
   gint64 exited_at;
+  gint64 patience; /* for the pipes, after that */
+  int n_late_reads;
   RkExit how;
 } Watch;
 
@@ -76,6 +79,7 @@ bytes_read_cb (GObject *source, GAsyncResult *result, gpointer data)
 {
   GInputStream *pipe = G_INPUT_STREAM (source);
   g_autoptr (GBytes) bytes = g_input_stream_read_bytes_finish (pipe, result, NULL);
+  gint64 arrived_at = g_get_monotonic_time ();
   Watch *watch = data;
 
   if (bytes == NULL || g_bytes_get_size (bytes) == 0)
@@ -84,6 +88,9 @@ bytes_read_cb (GObject *source, GAsyncResult *result, gpointer data)
       return;
     }
   take_bytes (watch, pipe, g_bytes_get_data (bytes, NULL), g_bytes_get_size (bytes));
+  /* A reader that is slow must not use up the time in which the last lines are read. */
+  if (watch->exited_at != 0 && watch->n_late_reads++ < READS_IN_PIPE)
+    watch->patience += g_get_monotonic_time () - arrived_at;
   g_input_stream_read_bytes_async (pipe, READ_SIZE, G_PRIORITY_DEFAULT, watch->pipes, bytes_read_cb,
                                    watch);
 }
@@ -105,6 +112,7 @@ exited_cb (RkExit how, gpointer data)
   Watch *watch = data;
 
   watch->how = how;
+  watch->patience = PATIENCE_AFTER_EXIT;
   watch->exited_at = g_get_monotonic_time ();
   watch->n_pending--;
 }
@@ -119,7 +127,7 @@ pulse_cb (gpointer data)
   if (watch->exited_at != 0)
     {
       /* Something that the program left running may hold its pipes open. */
-      if (now - watch->exited_at > PATIENCE_AFTER_EXIT)
+      if (now - watch->exited_at > watch->patience)
         g_cancellable_cancel (watch->pipes);
     }
   else if (watch->stopped_at != 0)

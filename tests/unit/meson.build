@@ -25,6 +25,9 @@ unit_tests = [
 if host_machine.system() != 'windows'
   unit_tests += 'terminal'
 endif
+if host_machine.system() == 'linux'
+  unit_tests += 'child'
+endif
 
 support = static_library('support', 'fixture.c', 'simulator.c', dependencies: engine)
 
