@@ -1,18 +1,17 @@
 #include "platform/rk-alarm-text.h"
 
-/* Time for the network to come up after a wake. */
-#define WAKE_LEAD 45
-
 static char *
 quote_for_systemd (const char *word)
 {
   GString *quoted = g_string_new ("\"");
+  /* systemd drops a line that is not. */
+  gboolean is_utf8 = g_utf8_validate (word, -1, NULL);
 
   for (const char *p = word; *p != '\0'; p++)
     if (*p == '%' || *p == '$')
       g_string_append_printf (quoted, "%c%c", *p, *p);
-    else if (*p == '"' || *p == '\\' || g_ascii_iscntrl (*p))
-      g_string_append_printf (quoted, "\\x%02x", *p);
+    else if (*p == '"' || *p == '\\' || g_ascii_iscntrl (*p) || (!is_utf8 && (guchar) *p > 0x7f))
+      g_string_append_printf (quoted, "\\x%02x", (guchar) *p);
     else
       g_string_append_c (quoted, *p);
   return g_string_free (g_string_append_c (quoted, '"'), FALSE);
@@ -92,7 +91,7 @@ rk_systemd_timer_text (const RkAlarm *alarm)
 char *
 rk_systemd_wake_timer_text (const RkAlarm *alarm)
 {
-  g_autofree char *early = format_calendar (alarm->wake_at - WAKE_LEAD);
+  g_autofree char *early = format_calendar (alarm->wake_at - RK_WAKE_LEAD);
   g_autofree char *on_time = format_calendar (alarm->wake_at);
 
   /* The second entry is for a machine that falls asleep after the first. */
@@ -146,4 +145,11 @@ rk_cron_replace (const char *crontab, const char *name, const char *line)
   if (line != NULL)
     g_string_append_printf (result, "%s\n", line);
   return g_string_free (result, FALSE);
+}
+
+char *
+rk_alarm_describe_times (const RkAlarm *alarm)
+{
+  return g_strdup_printf ("%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT, alarm->program, alarm->at,
+                          alarm->wake_at);
 }

@@ -12,3 +12,6 @@ char *rk_systemd_wake_timer_text (const RkAlarm *alarm);
 char *rk_cron_line (const RkAlarm *alarm, char **variables);
 /* @crontab without the line of the alarm @name, and with @line if that is given. */
 char *rk_cron_replace (const char *crontab, const char *name, const char *line);
+
+/* RkScheduler.describe for those that are given the alarm's times. */
+char *rk_alarm_describe_times (const RkAlarm *alarm);

@@ -2,6 +2,9 @@
 
 #include "core/rk-time.h"
 
+/* Time for the network to come up after a wake. */
+#define RK_WAKE_LEAD 45
+
 /* When the system is to run `PROGRAM tick --home HOME`. */
 typedef struct
 {

@@ -2,8 +2,6 @@
 
 #include "platform/rk-command-line.h"
 
-/* Time for the network to come up after a wake. */
-#define WAKE_LEAD 45
 /* A start for a task that is to run from now on. */
 #define LONG_AGO 1577836800
 
@@ -72,7 +70,7 @@ rk_wake_task_text (const RkAlarm *alarm)
   g_autoptr (GString) triggers = g_string_new (NULL);
 
   /* The second is for a machine that falls asleep after the first. */
-  add_trigger (triggers, alarm->wake_at - WAKE_LEAD, "");
+  add_trigger (triggers, alarm->wake_at - RK_WAKE_LEAD, "");
   add_trigger (triggers, alarm->wake_at, "");
   return compose (alarm, "wake the machine", triggers->str, TRUE);
 }

@@ -22,6 +22,15 @@ test_units (void)
 }
 
 static void
+test_a_unit_is_utf8_whatever_the_path (void)
+{
+  g_autofree char *service =
+      rk_systemd_service_text (&(RkAlarm){ "rekindle-1", "/bin/é", "/h/caf\xe9" });
+
+  g_assert_nonnull (strstr (service, "\"/bin/é\" tick --home \"/h/caf\\xe9\"\n"));
+}
+
+static void
 test_cron_line_survives_cron_and_the_shell (void)
 {
   g_autofree char *line = rk_cron_line (&odd, (char *[]){ (char *) "BUS=path=/a b%2c&", NULL });
@@ -57,6 +66,8 @@ main (int argc, char **argv)
 {
   g_test_init (&argc, &argv, NULL);
   g_test_add_func ("/alarm-text/units", test_units);
+  g_test_add_func ("/alarm-text/a-unit-is-utf8-whatever-the-path",
+                   test_a_unit_is_utf8_whatever_the_path);
   g_test_add_func ("/alarm-text/cron-line-survives-cron-and-the-shell",
                    test_cron_line_survives_cron_and_the_shell);
   g_test_add_func ("/alarm-text/crontab-keeps-everything-else", test_crontab_keeps_everything_else);

@@ -1,6 +1,5 @@
 #include "platform/linux/rk-machine.h"
 
-#include "core/rk-text.h"
 #include "platform/flatpak/rk-flatpak.h"
 
 #include <sys/stat.h>
@@ -96,14 +95,4 @@ rk_machine_is_open_in (const char *pid, const char *path)
         return TRUE;
     }
   return FALSE;
-}
-
-char *
-rk_machine_get_config_folder (void)
-{
-  const char *folder =
-      rk_flatpak_is_active () ? rk_flatpak_getenv ("XDG_CONFIG_HOME") : g_get_user_config_dir ();
-
-  return rk_text_is_empty (folder) ? g_build_filename (g_get_home_dir (), ".config", NULL)
-                                   : g_strdup (folder);
 }

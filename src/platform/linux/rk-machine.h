@@ -15,5 +15,3 @@ char *rk_machine_read_link (const char *path);
 GStrv rk_machine_list_stats (void);
 /* Whether process @pid has the file at @path open. */
 gboolean rk_machine_is_open_in (const char *pid, const char *path);
-/* The desktop session's folder for settings. */
-char *rk_machine_get_config_folder (void);

@@ -1,5 +1,6 @@
 #include "platform/linux/rk-schedulers.h"
 
+#include "core/rk-text.h"
 #include "platform/linux/rk-machine.h"
 #include "platform/rk-alarm-text.h"
 #include "platform/rk-child.h"
@@ -8,6 +9,8 @@
 
 /* Before this version, WakeSystem= makes a user's timer fail. */
 #define FIRST_VERSION_THAT_WAKES 254
+
+#define CONTROL_SUFFIX ".control"
 
 #define SYSTEMCTL(error, ...)                                                                      \
   systemctl ((const char *[]){ "systemctl", "--user", __VA_ARGS__, NULL }, error)
@@ -43,38 +46,51 @@ name_units (const char *alarm_name)
 }
 
 static char *
-unit_path (const char *name)
+show (const char *property)
 {
-  g_autofree char *config = rk_machine_get_config_folder ();
+  return rk_child_call (
+      (const char *[]){ "systemctl", "--user", "show", "--property", property, "--value", NULL },
+      NULL, NULL);
+}
 
-  return g_build_filename (config, "systemd", "user", name, NULL);
+/* The manager reads no shell profile, so its XDG_CONFIG_HOME need not be ours. The first folder
+ * that it searches is "user.control", beside the one for the user's own units. */
+static char *
+find_folder (void)
+{
+  g_autofree char *search_path = show ("UnitPath");
+  g_auto (GStrv) folders = NULL;
+
+  if (search_path != NULL && g_shell_parse_argv (search_path, NULL, &folders, NULL)
+      && g_str_has_suffix (*folders, CONTROL_SUFFIX))
+    return g_strndup (*folders, strlen (*folders) - strlen (CONTROL_SUFFIX));
+  return g_build_filename (g_get_home_dir (), ".config", "systemd", "user", NULL);
 }
 
 static gboolean
-unit_exists (const char *name)
+unit_exists (const char *folder, const char *name)
 {
-  g_autofree char *path = unit_path (name);
+  g_autofree char *path = g_build_filename (folder, name, NULL);
 
   return g_file_test (path, G_FILE_TEST_EXISTS);
 }
 
 static gboolean
-write_unit (const char *name, const char *text, GError **error)
+write_unit (const char *folder, const char *name, const char *text, GError **error)
 {
-  g_autofree char *path = unit_path (name);
-  g_autofree char *folder = g_path_get_dirname (path);
+  g_autofree char *path = g_build_filename (folder, name, NULL);
 
   g_mkdir_with_parents (folder, 0755);
   return g_file_set_contents_full (path, text, -1, G_FILE_SET_CONTENTS_CONSISTENT, 0600, error);
 }
 
 static void
-remove_pair (const char *service, const char *timer)
+remove_pair (const char *folder, const char *service, const char *timer)
 {
-  g_autofree char *service_path = unit_path (service);
-  g_autofree char *timer_path = unit_path (timer);
+  g_autofree char *service_path = g_build_filename (folder, service, NULL);
+  g_autofree char *timer_path = g_build_filename (folder, timer, NULL);
 
-  if (!unit_exists (service) && !unit_exists (timer))
+  if (!unit_exists (folder, service) && !unit_exists (folder, timer))
     return;
   /* The service is not stopped: it may be the very process that is doing this. */
   SYSTEMCTL (NULL, "stop", timer);
@@ -87,9 +103,7 @@ remove_pair (const char *service, const char *timer)
 static gboolean
 can_wake (void)
 {
-  g_autofree char *version = rk_child_call (
-      (const char *[]){ "systemctl", "--user", "show", "--property=Version", "--value", NULL },
-      NULL, NULL);
+  g_autofree char *version = show ("Version");
 
   return version != NULL
          && g_ascii_strtoll (version + strcspn (version, "0123456789"), NULL, 10)
@@ -102,16 +116,10 @@ systemd_is_installed (void)
   return SYSTEMCTL (NULL, "show", "--property=Version");
 }
 
-static char *
-systemd_describe (const RkAlarm *alarm)
-{
-  return g_strdup_printf ("%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT, alarm->program, alarm->at,
-                          alarm->wake_at);
-}
-
 static gboolean
 systemd_set (const RkAlarm *alarm, GError **error)
 {
+  g_autofree char *folder = find_folder ();
   g_auto (GStrv) units = name_units (alarm->name);
   g_autofree char *service = rk_systemd_service_text (alarm);
   g_autofree char *timer = rk_systemd_timer_text (alarm);
@@ -119,13 +127,14 @@ systemd_set (const RkAlarm *alarm, GError **error)
       alarm->wake_at != 0 && can_wake () ? rk_systemd_wake_timer_text (alarm) : NULL;
 
   if (wake_timer == NULL)
-    remove_pair (units[WAKE_SERVICE], units[WAKE_TIMER]);
-  else if (!write_unit (units[WAKE_SERVICE], service, error)
-           || !write_unit (units[WAKE_TIMER], wake_timer, error))
+    remove_pair (folder, units[WAKE_SERVICE], units[WAKE_TIMER]);
+  else if (!write_unit (folder, units[WAKE_SERVICE], service, error)
+           || !write_unit (folder, units[WAKE_TIMER], wake_timer, error))
     return FALSE;
 
   /* The enabled service catches up after a reboot. Enabling also reloads the units. */
-  if (!write_unit (units[SERVICE], service, error) || !write_unit (units[TIMER], timer, error)
+  if (!write_unit (folder, units[SERVICE], service, error)
+      || !write_unit (folder, units[TIMER], timer, error)
       || !SYSTEMCTL (error, "enable", units[SERVICE], units[TIMER],
                      wake_timer != NULL ? units[WAKE_TIMER] : NULL)
       || !SYSTEMCTL (error, "restart", units[TIMER]))
@@ -140,13 +149,14 @@ systemd_set (const RkAlarm *alarm, GError **error)
 static gboolean
 systemd_clear (const char *alarm_name, GError **error)
 {
+  g_autofree char *folder = find_folder ();
   g_auto (GStrv) units = name_units (alarm_name);
 
-  if (!unit_exists (units[SERVICE]) && !unit_exists (units[TIMER])
-      && !unit_exists (units[WAKE_TIMER]))
+  if (!unit_exists (folder, units[SERVICE]) && !unit_exists (folder, units[TIMER])
+      && !unit_exists (folder, units[WAKE_TIMER]))
     return TRUE;
-  remove_pair (units[SERVICE], units[TIMER]);
-  remove_pair (units[WAKE_SERVICE], units[WAKE_TIMER]);
+  remove_pair (folder, units[SERVICE], units[TIMER]);
+  remove_pair (folder, units[WAKE_SERVICE], units[WAKE_TIMER]);
   return SYSTEMCTL (error, "daemon-reload");
 }
 
@@ -176,8 +186,18 @@ systemd_get_environment (void)
 {
   g_autofree char *listing = rk_child_call (
       (const char *[]){ "systemctl", "--user", "show-environment", NULL }, NULL, NULL);
+  GStrv environment = g_strsplit (listing != NULL ? g_strchomp (listing) : "", "\n", -1);
 
-  return g_strsplit (listing != NULL ? g_strchomp (listing) : "", "\n", -1);
+  /* A value with a space or another special character is printed as $'…'. */
+  for (char **variable = environment; *variable != NULL; variable++)
+    {
+      g_auto (GStrv) parts = rk_text_match (*variable, "^(\\w+=)\\$'(.*)'$");
+      g_autofree char *value = parts != NULL ? g_strcompress (parts[2]) : NULL;
+
+      if (value != NULL)
+        rk_text_take (variable, g_strconcat (parts[1], value, NULL));
+    }
+  return environment;
 }
 
 const RkScheduler rk_systemd_scheduler = {
@@ -186,7 +206,7 @@ const RkScheduler rk_systemd_scheduler = {
   .launcher = (const char *const[]){ "systemd-run", "--user", "--scope", "--collect", "--quiet",
                                      "--description=Rekindle", "--", NULL },
   .is_installed = systemd_is_installed,
-  .describe = systemd_describe,
+  .describe = rk_alarm_describe_times,
   .set = systemd_set,
   .clear = systemd_clear,
   .examine = systemd_examine,

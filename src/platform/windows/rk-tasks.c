@@ -4,6 +4,7 @@
 #include "platform/rk-scheduler.h"
 
 #include "core/rk-error.h"
+#include "platform/rk-alarm-text.h"
 #include "platform/rk-power.h"
 #include "platform/rk-task-text.h"
 #include "platform/windows/rk-win32.h"
@@ -141,13 +142,6 @@ tasks_is_installed (void)
   return SUCCEEDED (tasks.result);
 }
 
-static char *
-tasks_describe (const RkAlarm *alarm)
-{
-  return g_strdup_printf ("%s %" G_GINT64_FORMAT " %" G_GINT64_FORMAT, alarm->program, alarm->at,
-                          alarm->wake_at);
-}
-
 static gboolean
 tasks_set (const RkAlarm *alarm, GError **error)
 {
@@ -200,7 +194,7 @@ static const RkScheduler scheduler = {
   .wake_cure =
       N_ ("In the power plan’s advanced settings, set Sleep › “Allow wake timers” to “Enable”."),
   .is_installed = tasks_is_installed,
-  .describe = tasks_describe,
+  .describe = rk_alarm_describe_times,
   .set = tasks_set,
   .clear = tasks_clear,
   .examine = tasks_examine,
