@@ -7,6 +7,7 @@ engine_sources += files(
   'rk-plist-text.c',
   'rk-process-family.c',
   'rk-task-text.c',
+  'rk-terminal.c',
   'rk-translation.c',
   'rk-watch.c',
   'rk-wsl.c',

@@ -3,6 +3,7 @@
 #include "platform/rk-process-family.h"
 
 #include "core/rk-text.h"
+#include "platform/flatpak/rk-flatpak.h"
 
 #define END_PATIENCE (3 * G_TIME_SPAN_SECOND)
 #define END_POLL (20 * G_TIME_SPAN_MILLISECOND)
@@ -35,6 +36,34 @@ find (GArray *processes, int pid)
   return NULL;
 }
 
+static gboolean
+is_marked (int pid, const char *mark)
+{
+  g_auto (GStrv) environment = rk_system_read_environment (pid);
+
+  return g_strv_contains ((const char *const *) environment, mark);
+}
+
+/* Drops those whose environment lacks @mark, which is NAME=VALUE. */
+static void
+keep_marked (GArray *processes, const char *mark)
+{
+  /* To ask the host about each process would take seconds. */
+  g_autofree char *found =
+      rk_flatpak_is_active () && processes->len > 0
+          ? rk_flatpak_ask ("grep -lzxF -e \"$1\" /proc/[0-9]*/environ", mark, NULL, NULL)
+          : NULL;
+
+  for (guint i = processes->len; i-- > 0;)
+    {
+      int pid = g_array_index (processes, RkProcess, i).pid;
+      g_autofree char *path = g_strdup_printf ("/proc/%d/", pid);
+
+      if (found != NULL ? strstr (found, path) == NULL : !is_marked (pid, mark))
+        g_array_remove_index_fast (processes, i);
+    }
+}
+
 /* Keeps in @family those that still live, and adds the marked processes and all descendants. */
 static void
 update_family (GArray *family, const char *mark)
@@ -51,7 +80,7 @@ update_family (GArray *family, const char *mark)
     }
 
   if (marked != NULL)
-    rk_system_keep_marked (marked, mark);
+    keep_marked (marked, mark);
   for (guint i = 0; marked != NULL && i < marked->len; i++)
     if (find (family, PROCESS_AT (marked, i)->pid) == NULL)
       g_array_append_vals (family, PROCESS_AT (marked, i), 1);
@@ -101,7 +130,7 @@ rk_process_has_any_variable (int pid, const char *const *names)
   return FALSE;
 }
 
-gboolean
+void
 rk_process_end (int pid, const char *identity)
 {
   gint64 deadline = g_get_monotonic_time () + 3 * END_PATIENCE;
@@ -110,7 +139,6 @@ rk_process_end (int pid, const char *identity)
     rk_system_end_process (pid, FALSE);
   while (is_same_process (pid, identity) && g_get_monotonic_time () < deadline)
     g_usleep (END_POLL);
-  return !is_same_process (pid, identity);
 }
 
 void
@@ -128,7 +156,7 @@ rk_process_end_new_children (int parent, const char *variable, const char *value
   g_autoptr (GArray) family = find_children (parent, since);
   g_autofree char *mark = g_strconcat (variable, "=", value, NULL);
 
-  rk_system_keep_marked (family, mark);
+  keep_marked (family, mark);
   end_family (family, NULL);
 }
 

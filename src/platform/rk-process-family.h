@@ -14,8 +14,6 @@ typedef struct
 
 /* Of RkProcess: all that are alive and can be seen, but this one. */
 GArray *rk_system_list_processes (void);
-/* Drops those of @processes whose environment lacks @mark, which is NAME=VALUE. */
-void rk_system_keep_marked (GArray *processes, const char *mark);
 /* Empty if it is gone, or is another user's. */
 GStrv rk_system_read_environment (int pid);
 /* Does not wait. */

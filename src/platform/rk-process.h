@@ -39,8 +39,8 @@ gboolean rk_process_has_any_variable (int pid, const char *const *names);
 /* The pid at the other end of a local socket, or -1 if the system does not say. */
 int rk_process_get_peer (GSocket *socket);
 
-/* Asks the process to end, and waits a few seconds. Returns whether it is gone. */
-gboolean rk_process_end (int pid, const char *identity);
+/* Asks the process to end, and waits a few seconds for that. */
+void rk_process_end (int pid, const char *identity);
 /* Ends every process that has @variable set to @value, and all that those started. */
 void rk_process_end_marked (const char *variable, const char *value);
 /* The same, but only for children of @parent that were started after @since, which is in the

@@ -19,6 +19,7 @@ static const Case cases[] = {
   { "konsole gnome-terminal", "", "ubuntu:GNOME", "gnome-terminal|--" },
   { "gnome-terminal foot", "", "sway", "foot|--" },
   { "xterm xfce4-terminal", "", "", "xfce4-terminal|-x" },
+  { "xterm konsole qterminal", "", "LXQt", "qterminal|-e" },
   { "xterm", "", "GNOME", "xterm|-e" },
   { "xdg-terminal-exec wezterm", "wezterm", "", "wezterm|start|--" },
   { "xterm kitty", "kitty --title 'two words'", "", "kitty|--title|two words|--" },
@@ -55,9 +56,12 @@ test_choice (gconstpointer data)
   const Case *c = data;
   g_autofree char *called = install_terminals (c->installed);
   g_autofree char *companion = rk_process_get_program ();
-  g_autofree char *expected = g_strdup_printf ("%s|%s|hold|go|it's $odd\n", c->start, companion);
+  g_autofree char *start = g_strconcat (c->start, "|/bin/sh|", NULL);
+  g_autofree char *script = NULL;
+  g_auto (GStrv) words = NULL;
   g_autofree char *line = NULL;
   g_autoptr (GError) error = NULL;
+  const char *path;
 
   g_setenv ("TERMINAL", c->wanted, TRUE);
   g_setenv ("XDG_CURRENT_DESKTOP", c->desktop, TRUE);
@@ -65,7 +69,16 @@ test_choice (gconstpointer data)
   g_assert_no_error (error);
 
   g_assert_true (g_file_get_contents (called, &line, NULL, NULL));
-  g_assert_cmpstr (line, ==, expected);
+  g_assert_true (g_str_has_prefix (line, start));
+
+  /* The emulator sees no word that it could misread. */
+  path = g_strchomp (line) + strlen (start);
+  g_assert_null (strpbrk (path, "|$' "));
+  g_assert_true (g_file_get_contents (path, &script, NULL, NULL));
+  g_assert_true (g_shell_parse_argv (strstr (script, "\nexec "), NULL, &words, NULL));
+  g_assert_cmpstrv (words,
+                    ((const char *[]){ "exec", companion, "hold", "go", "it's $odd", NULL }));
+  g_unlink (path);
 }
 
 static void

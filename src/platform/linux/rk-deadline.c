@@ -1,7 +1,8 @@
 #include "platform/rk-deadline.h"
 
+#include "platform/rk-watch.h"
+
 #include <errno.h>
-#include <gio/gio.h>
 #include <glib-unix.h>
 #include <sys/timerfd.h>
 #include <unistd.h>
@@ -10,7 +11,7 @@ struct RkDeadline
 {
   int timer;
   guint source;
-  GFileMonitor *zone_monitor;
+  RkWatch *zone;
   void (*func) (gpointer data);
   gpointer data;
 };
@@ -30,25 +31,21 @@ timer_fired_cb (int timer, GIOCondition condition, gpointer data)
 RkDeadline *
 rk_deadline_new (void (*func) (gpointer data), gpointer data)
 {
-  g_autoptr (GFile) zone = g_file_new_for_path ("/etc/localtime");
   RkDeadline *deadline = g_new0 (RkDeadline, 1);
 
   deadline->func = func;
   deadline->data = data;
   deadline->timer = timerfd_create (CLOCK_REALTIME, TFD_NONBLOCK | TFD_CLOEXEC);
   deadline->source = g_unix_fd_add (deadline->timer, G_IO_IN, timer_fired_cb, deadline);
-  deadline->zone_monitor = g_file_monitor_file (zone, G_FILE_MONITOR_NONE, NULL, NULL);
-  if (deadline->zone_monitor != NULL)
-    g_signal_connect_swapped (deadline->zone_monitor, "changed", G_CALLBACK (func), data);
+  deadline->zone = rk_watch_new (G_FILE_TYPE_REGULAR, 0, func, data);
+  rk_watch_set_paths (deadline->zone, (char *[]){ (char *) "/etc/localtime", NULL });
   return deadline;
 }
 
 void
 rk_deadline_free (RkDeadline *deadline)
 {
-  if (deadline->zone_monitor != NULL)
-    g_file_monitor_cancel (deadline->zone_monitor);
-  g_clear_object (&deadline->zone_monitor);
+  rk_watch_free (deadline->zone);
   g_source_remove (deadline->source);
   close (deadline->timer);
   g_free (deadline);

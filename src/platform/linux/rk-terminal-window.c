@@ -1,8 +1,10 @@
-#include "platform/rk-terminal.h"
+/* An emulator gets a script, because not all leave a command's words as they are: Konsole replaces
+ * $NAME in them, QTerminal splits the first, and Ghostty before 1.2 hands them to a shell. */
+
+#include "platform/unix/rk-system.h"
 
 #include "core/rk-error.h"
 #include "platform/linux/rk-machine.h"
-#include "platform/rk-process.h"
 #include "platform/rk-translation.h"
 
 #include <glib/gi18n.h>
@@ -10,7 +12,7 @@
 typedef struct
 {
   const char *program;
-  const char *lead[3]; /* after which all arguments are the command, word for word */
+  const char *lead[3]; /* after which all arguments are the command */
   const char *desktop; /* as XDG_CURRENT_DESKTOP names the one that comes with it */
 } Emulator;
 
@@ -24,12 +26,15 @@ static const Emulator emulators[] = {
   { "konsole", { "-e" }, "KDE" },
   { "xfce4-terminal", { "-x" }, "XFCE" },
   { "mate-terminal", { "-x" }, "MATE" },
+  { "qterminal", { "-e" }, "LXQt" },
+  { "lxterminal", { "-e" }, "LXDE" },
   { "ghostty", { "-e" } },
   { "kitty", { "--" } },
   { "alacritty", { "-e" } },
   { "wezterm", { "start", "--" } },
   { "foot", { "--" } },
   { "terminator", { "-x" } },
+  { "tilix", { "-e" } },
   { "urxvt", { "-e" } },
   /* It is often installed unasked, so it must not beat another desktop's emulator. */
   { "xterm", { "-e" }, "xterm" },
@@ -88,10 +93,9 @@ find_terminal (void)
 }
 
 gboolean
-rk_terminal_open (const char *const *argv, GError **error)
+rk_system_open_script (const char *path, GError **error)
 {
   g_auto (GStrv) terminal = find_terminal ();
-  g_autofree char *companion = rk_process_get_program ();
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_auto (GStrv) environment = rk_translation_undo (g_get_environ ());
   g_auto (GStrv) command = NULL;
@@ -102,8 +106,8 @@ rk_terminal_open (const char *const *argv, GError **error)
 
   g_strv_builder_addv (builder, (const char **) terminal);
   g_strv_builder_addv (builder, (const char **) get_lead (terminal[0]));
-  g_strv_builder_add_many (builder, companion, RK_HOLD_COMMAND, NULL);
-  g_strv_builder_addv (builder, (const char **) argv);
+  /* The temporary folder may be one from which nothing can be run. */
+  g_strv_builder_add_many (builder, "/bin/sh", path, NULL);
   command = g_strv_builder_end (builder);
   return rk_process_launch ((const char *const *) command, environment, error);
 }

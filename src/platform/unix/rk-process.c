@@ -73,33 +73,6 @@ rk_system_end_process (int pid, gboolean by_force)
     kill (pid, by_force ? SIGKILL : SIGTERM);
 }
 
-static gboolean
-is_marked (int pid, const char *mark)
-{
-  g_auto (GStrv) environment = rk_system_read_environment (pid);
-
-  return g_strv_contains ((const char *const *) environment, mark);
-}
-
-void
-rk_system_keep_marked (GArray *processes, const char *mark)
-{
-  /* To ask the host about each process would take seconds. */
-  g_autofree char *found =
-      rk_flatpak_is_active () && processes->len > 0
-          ? rk_flatpak_ask ("grep -lzxF -e \"$1\" /proc/[0-9]*/environ", mark, NULL, NULL)
-          : NULL;
-
-  for (guint i = processes->len; i-- > 0;)
-    {
-      int pid = g_array_index (processes, RkProcess, i).pid;
-      g_autofree char *path = g_strdup_printf ("/proc/%d/", pid);
-
-      if (found != NULL ? strstr (found, path) == NULL : !is_marked (pid, mark))
-        g_array_remove_index_fast (processes, i);
-    }
-}
-
 GStrv
 rk_system_localize (const char *const *argv)
 {

@@ -15,5 +15,8 @@ int rk_system_find_lock_holder (const char *path, int descriptor);
 GSubprocess *rk_system_spawn (GSubprocessLauncher *launcher, const RkChild *child,
                               int signal_number, GError **error);
 
+/* Runs the shell script at @path in a new window of the user's terminal. */
+gboolean rk_system_open_script (const char *path, GError **error);
+
 /* For running @argv here: in a Flatpak, the companion takes the place of the host's launcher. */
 GStrv rk_system_localize (const char *const *argv);

@@ -106,19 +106,6 @@ rk_system_list_processes (void)
   return processes;
 }
 
-void
-rk_system_keep_marked (GArray *processes, const char *mark)
-{
-  for (guint i = processes->len; i-- > 0;)
-    {
-      g_auto (GStrv) environment =
-          rk_system_read_environment (g_array_index (processes, RkProcess, i).pid);
-
-      if (!g_strv_contains ((const char *const *) environment, mark))
-        g_array_remove_index_fast (processes, i);
-    }
-}
-
 GStrv
 rk_system_read_environment (int pid)
 {

@@ -1,13 +1,11 @@
 #include "platform/rk-terminal.h"
 
-#include "core/rk-text.h"
 #include "platform/rk-file.h"
 #include "platform/rk-process.h"
+#include "platform/rk-terminal-system.h"
 #include "platform/windows/rk-win32.h"
 
 #include <fcntl.h>
-#include <glib/gi18n.h>
-#include <glib/gprintf.h>
 #include <io.h>
 #include <stdio.h>
 
@@ -31,10 +29,10 @@ restore_code_page (void)
 }
 
 static gboolean
-open_in_windows_terminal (GStrv command)
+open_in_windows_terminal (const char *const *command)
 {
   g_autofree char *terminal = rk_file_find_program ("wt", g_getenv ("PATH"));
-  g_autofree char *all = g_strjoinv (" ", command);
+  g_autofree char *all = g_strjoinv (" ", (char **) command);
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_auto (GStrv) argv = NULL;
 
@@ -83,39 +81,20 @@ rk_terminal_get_columns (void)
 }
 
 gboolean
-rk_terminal_open (const char *const *argv, GError **error)
+rk_system_open_terminal (const char *const *command, GError **error)
 {
-  g_autofree char *companion = rk_process_get_program ();
-  g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
-  g_auto (GStrv) command = NULL;
   g_auto (RkHandle) process = NULL;
 
-  g_strv_builder_add_many (builder, companion, RK_HOLD_COMMAND, NULL);
-  g_strv_builder_addv (builder, (const char **) argv);
-  command = g_strv_builder_end (builder);
   if (open_in_windows_terminal (command))
     return TRUE;
-  process = rk_win32_start (
-      &(RkStart){ (const char *const *) command, .flags = CREATE_NEW_CONSOLE }, error);
+  process = rk_win32_start (&(RkStart){ command, .flags = CREATE_NEW_CONSOLE }, error);
   return process != NULL;
 }
 
-int
-rk_terminal_hold (const char *const *argv)
+gboolean
+rk_system_run_in_terminal (const char *const *command, GError **error)
 {
-  g_autoptr (GError) error = NULL;
-  DWORD status = EXIT_FAILURE;
+  DWORD status;
 
-  if (!rk_win32_run_here (argv, NULL, NULL, &status, &error))
-    {
-      g_autofree char *message = rk_text_printable (error->message);
-
-      g_fprintf (stderr, "%s\n", message);
-    }
-  if (status == EXIT_SUCCESS)
-    return EXIT_SUCCESS;
-
-  g_fprintf (stderr, "\n%s\n", _ ("Press Enter to close this window."));
-  getchar ();
-  return EXIT_FAILURE;
+  return rk_win32_run_here (command, NULL, NULL, &status, error) && status == EXIT_SUCCESS;
 }
