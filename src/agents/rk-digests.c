@@ -2,8 +2,6 @@
 
 #include <glib/gstdio.h>
 
-/* Each is a path, an RkFileStamp and the digest. */
-#define SAVED_TYPE "a(ayayay)"
 #define MOST_THREADS 8
 
 struct RkDigests
@@ -19,6 +17,14 @@ typedef struct
   GBytes *digest;
   gboolean was_wanted;
 } Entry;
+
+/* A saved entry is this, the path and the digest. */
+typedef struct
+{
+  RkFileStamp stamp;
+  guint32 path_length;
+  guint32 digest_size;
+} Header;
 
 typedef struct
 {
@@ -43,26 +49,32 @@ free_entry (gpointer entry)
 }
 
 static Entry *
-add_entry (RkDigests *self, const char *path, GBytes *digest)
+add_entry (RkDigests *self, char *path, GBytes *digest)
 {
   Entry *entry = g_new0 (Entry, 1);
 
   entry->digest = digest;
-  g_hash_table_insert (self->entries, g_strdup (path), entry);
+  g_hash_table_insert (self->entries, path, entry);
   return entry;
 }
 
 static void
-load_entry (RkDigests *self, GVariant *saved)
+load_entries (RkDigests *self, GBytes *saved)
 {
-  g_autoptr (GVariant) path = g_variant_get_child_value (saved, 0);
-  g_autoptr (GVariant) stamp = g_variant_get_child_value (saved, 1);
-  g_autoptr (GVariant) digest = g_variant_get_child_value (saved, 2);
+  gsize size;
+  const char *bytes = g_bytes_get_data (saved, &size);
+  Header header;
 
-  if (g_variant_get_size (stamp) == sizeof (RkFileStamp))
-    g_variant_store (stamp, &add_entry (self, g_variant_get_bytestring (path),
-                                        g_variant_get_data_as_bytes (digest))
-                                 ->stamp);
+  for (gsize at = 0; size - at >= sizeof header; at += header.path_length + header.digest_size)
+    {
+      memcpy (&header, bytes + at, sizeof header);
+      at += sizeof header;
+      if ((guint64) header.path_length + header.digest_size > size - at)
+        return;
+      add_entry (self, g_strndup (bytes + at, header.path_length),
+                 g_bytes_new_from_bytes (saved, at + header.path_length, header.digest_size))
+          ->stamp = header.stamp;
+    }
 }
 
 /* Times have whole seconds, so a file that was read in the second of a change may change unseen. */
@@ -75,7 +87,7 @@ is_settled (const RkFileStamp *stamp, RkTime read_at)
 static void
 keep (RkDigests *self, const Task *task, RkTime read_at)
 {
-  Entry *entry = add_entry (self, task->transcript->path, g_bytes_ref (*task->result));
+  Entry *entry = add_entry (self, g_strdup (task->transcript->path), g_bytes_ref (*task->result));
 
   entry->stamp = task->transcript->stamp;
   entry->was_wanted = self->has_changed = TRUE;
@@ -131,18 +143,11 @@ RkDigests *
 rk_digests_new (GBytes *saved, RkTime since)
 {
   RkDigests *self = g_new0 (RkDigests, 1);
-  g_autoptr (GVariant) list = saved != NULL ? g_variant_ref_sink (g_variant_new_from_bytes (
-                                  G_VARIANT_TYPE (SAVED_TYPE), saved, FALSE))
-                                            : NULL;
 
   self->entries = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, free_entry);
   self->since = since;
-  for (gsize i = 0; list != NULL && i < g_variant_n_children (list); i++)
-    {
-      g_autoptr (GVariant) entry = g_variant_get_child_value (list, i);
-
-      load_entry (self, entry);
-    }
+  if (saved != NULL)
+    load_entries (self, saved);
   return self;
 }
 
@@ -185,25 +190,26 @@ rk_digests_get (RkDigests *self, const GArray *transcripts, RkDigestFunc func, g
   return digests;
 }
 
-GBytes *
-rk_digests_save (RkDigests *self)
+gboolean
+rk_digests_prune (RkDigests *self)
 {
-  g_autoptr (GVariant) list = NULL;
-  GVariantBuilder builder;
+  return g_hash_table_foreach_remove (self->entries, is_obsolete, self) > 0 || self->has_changed;
+}
+
+void
+rk_digests_save (const RkDigests *self, RkWriteFunc write, gpointer data)
+{
   GHashTableIter iter;
   const char *path;
   Entry *entry;
 
-  if (g_hash_table_foreach_remove (self->entries, is_obsolete, self) == 0 && !self->has_changed)
-    return NULL;
-
-  g_variant_builder_init (&builder, G_VARIANT_TYPE (SAVED_TYPE));
   g_hash_table_iter_init (&iter, self->entries);
   while (g_hash_table_iter_next (&iter, (gpointer *) &path, (gpointer *) &entry))
-    g_variant_builder_add (
-        &builder, "(^ay@ay@ay)", path,
-        g_variant_new_fixed_array (G_VARIANT_TYPE_BYTE, &entry->stamp, sizeof entry->stamp, 1),
-        g_variant_new_from_bytes (G_VARIANT_TYPE_BYTESTRING, entry->digest, TRUE));
-  list = g_variant_ref_sink (g_variant_builder_end (&builder));
-  return g_variant_get_data_as_bytes (list);
+    {
+      Header header = { entry->stamp, strlen (path), g_bytes_get_size (entry->digest) };
+
+      write (&header, sizeof header, data);
+      write (path, header.path_length, data);
+      write (g_bytes_get_data (entry->digest, NULL), header.digest_size, data);
+    }
 }

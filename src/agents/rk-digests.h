@@ -9,6 +9,8 @@ typedef struct RkDigests RkDigests;
  * Called from several threads at once. */
 typedef GBytes *(*RkDigestFunc) (const char *path, GBytes *grown, gpointer data);
 
+typedef void (*RkWriteFunc) (gconstpointer bytes, gsize size, gpointer data);
+
 /* @saved, which may be NULL, is from rk_digests_save(). Those of files that were last written
  * before @since are not kept. */
 RkDigests *rk_digests_new (GBytes *saved, RkTime since);
@@ -17,7 +19,9 @@ void rk_digests_free (RkDigests *digests);
 /* The GBytes of each of @transcripts, in their order. @digests may be NULL. */
 GPtrArray *rk_digests_get (RkDigests *digests, const GArray *transcripts, RkDigestFunc func,
                            gpointer data);
-/* Leaves out those of files that are gone. Returns NULL if nothing has changed. */
-GBytes *rk_digests_save (RkDigests *digests);
+/* Drops those of files that are gone. Returns whether there is any change to save. */
+gboolean rk_digests_prune (RkDigests *digests);
+/* In pieces, so that a large index is not in memory twice. */
+void rk_digests_save (const RkDigests *digests, RkWriteFunc write, gpointer data);
 
 G_DEFINE_AUTOPTR_CLEANUP_FUNC (RkDigests, rk_digests_free)

@@ -8,6 +8,8 @@
 #define DEEPEST_NESTING 500
 #define ESCAPE_LENGTH 6
 #define LARGEST_NUMBER 1e15
+/* No path is longer. */
+#define SKIMMED_LENGTH 4096
 
 /* The code unit of a \uXXXX escape at @p, or -1. */
 static int
@@ -131,6 +133,35 @@ rk_json_parse (const char *text, gsize length, GError **error)
       return NULL;
     }
   return json_node_dup_object (json_parser_get_root (parser));
+}
+
+JsonObject *
+rk_json_skim (const char *text, gsize length)
+{
+  g_autoptr (GString) brief = g_string_new (NULL);
+  const char *end = text + length;
+  const char *p = text;
+
+  while (p < end && (p = memchr (p, '"', end - p)) != NULL)
+    {
+      const char *start = ++p;
+      const char *space;
+
+      while (p < end && *p != '"')
+        p += *p == '\\' && p + 1 < end ? 2 : 1;
+      /* A space is never part of an escape, or of another character. */
+      space = p - start > SKIMMED_LENGTH
+                  ? memchr (start + SKIMMED_LENGTH, ' ', p - start - SKIMMED_LENGTH)
+                  : NULL;
+      if (space != NULL)
+        {
+          g_string_append_len (brief, text, space - text);
+          text = p;
+        }
+      p += p < end;
+    }
+  g_string_append_len (brief, text, end - text);
+  return rk_json_parse (brief->str, brief->len, NULL);
 }
 
 JsonObject *

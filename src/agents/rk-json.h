@@ -9,6 +9,8 @@
 /* Parses JSON from a source that cannot be trusted to be well formed. Invalid UTF-8 and halves of
  * surrogate pairs become U+FFFD. Returns NULL for anything but an object. */
 JsonObject *rk_json_parse (const char *text, gsize length, GError **error);
+/* The same, and quicker, for a reader that needs only the first 4 KiB of each string. */
+JsonObject *rk_json_skim (const char *text, gsize length);
 JsonObject *rk_json_load (const char *path);
 
 /* These follow a dotted @path, and give NULL, 0 or FALSE if @object is NULL, a member is missing

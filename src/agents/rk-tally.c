@@ -104,7 +104,7 @@ make_digest (const char *path, GBytes *grown, gpointer data)
                            .events = events,
                            .work = -1,
                            .turn_start = -1 } };
-  GByteArray *digest = g_byte_array_new ();
+  g_autoptr (GByteArray) digest = g_byte_array_new ();
 
   if (file != NULL)
     {
@@ -116,7 +116,8 @@ make_digest (const char *path, GBytes *grown, gpointer data)
     }
   g_byte_array_append (digest, (guint8 *) &scan.checkpoint, sizeof scan.checkpoint);
   g_byte_array_append (digest, (guint8 *) events->data, events->len * sizeof (RkPastEvent));
-  return g_byte_array_free_to_bytes (digest);
+  /* A copy, since the array has up to twice the room that it needs. */
+  return g_bytes_new (digest->data, digest->len);
 }
 
 GArray *
@@ -124,8 +125,13 @@ rk_tally_read (RkDigests *digests, const GArray *transcripts, RkTime since, RkTa
 {
   g_autoptr (GPtrArray) found =
       rk_digests_get (digests, transcripts, make_digest, &(Request){ since, func });
-  GArray *events = g_array_new (FALSE, FALSE, sizeof (RkPastEvent));
+  gsize size = 0;
+  GArray *events;
 
+  /* An array that grew step by step would leave its earlier copies behind on the heap. */
+  for (guint i = 0; i < found->len; i++)
+    size += g_bytes_get_size (found->pdata[i]);
+  events = g_array_sized_new (FALSE, FALSE, sizeof (RkPastEvent), size / sizeof (RkPastEvent));
   for (guint i = 0; i < found->len; i++)
     add_events (events, found->pdata[i], G_MAXUINT);
   return events;

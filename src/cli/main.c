@@ -1,6 +1,5 @@
 #include "config.h"
 
-#include "agents/rk-json.h"
 #include "agents/rk-program.h"
 #include "cli/rk-cli.h"
 #include "cli/rk-describe.h"
@@ -144,19 +143,7 @@ open_store (RkCli *cli, RkNeeds needs, GError **error)
     return cli->engine != NULL;
 
   /* A runner that died while no host was there must not be shown as running. */
-  if (!rk_accounts_discover (cli->engine, error) || !rk_dispatch_recover (cli->engine, error))
-    return FALSE;
-  cli->state = rk_engine_load (cli->engine, error);
-  return cli->state != NULL;
-}
-
-static void
-print_json (JsonBuilder *json)
-{
-  g_autoptr (JsonNode) root = json_builder_get_root (json_builder_end_object (json));
-  g_autofree char *text = rk_json_to_text (root, TRUE);
-
-  puts (text);
+  return rk_dispatch_recover (cli->engine, error) && rk_cli_load_state (cli, error);
 }
 
 static gboolean
@@ -189,7 +176,7 @@ run_command (const RkCommand *command, RkCli *cli, GError **error)
         return FALSE;
       }
   if (cli->json != NULL)
-    print_json (cli->json);
+    rk_cli_print_json (cli);
   return TRUE;
 }
 

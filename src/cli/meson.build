@@ -20,6 +20,7 @@ cli_sources = files(
   'rk-cmd-status.c',
   'rk-complete.c',
   'rk-json-out.c',
+  'rk-json-print.c',
   'rk-manual.c',
   'rk-past-out.c',
   'rk-print.c',

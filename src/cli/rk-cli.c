@@ -44,3 +44,11 @@ rk_cli_check_folder (const char *folder, GError **error)
   return g_file_test (folder, G_FILE_TEST_IS_DIR)
          || rk_reject (error, _ ("There is no folder %s."), folder);
 }
+
+gboolean
+rk_cli_load_state (RkCli *cli, GError **error)
+{
+  g_clear_pointer (&cli->state, rk_state_free);
+  cli->state = rk_accounts_load (cli->engine, error);
+  return cli->state != NULL;
+}

@@ -14,9 +14,10 @@ typedef struct
   RkChoice choice;
   char *home;
   RkEngine *engine;
-  RkState *state;      /* as it was when the command began */
-  JsonBuilder *json;   /* the open top-level object with --json, and otherwise NULL */
-  gboolean has_failed; /* Exit with 1, although there is no error to print. */
+  RkState *state;             /* as it was when it was loaded */
+  JsonBuilder *json;          /* the open top-level object with --json, and otherwise NULL */
+  const char *item_separator; /* NULL unless a list has begun */
+  gboolean has_failed;        /* Exit with 1, although there is no error to print. */
 } RkCli;
 
 typedef enum
@@ -71,3 +72,11 @@ char *rk_cli_join_arguments (RkCli *cli, int first);
 char *rk_cli_ask (RkCli *cli, const char *question);
 gboolean rk_cli_can_ask (RkCli *cli);
 gboolean rk_cli_check_folder (const char *folder, GError **error);
+gboolean rk_cli_load_state (RkCli *cli, GError **error);
+
+/* Begins the last member of the JSON object, as an array of any length. Each element is printed
+ * once it is put, since a tree takes 10 KB for each. So nothing may fail from here on. */
+void rk_cli_begin_list (RkCli *cli, const char *name);
+void rk_cli_print_item (RkCli *cli);
+/* Prints the object, or what is left of it. */
+void rk_cli_print_json (RkCli *cli);

@@ -35,47 +35,75 @@ add_job (RkTextTable *table, const RkState *state, const RkJob *job, const RkSte
   rk_table_add_note (table, cure);
 }
 
+/* From the oldest that ended to the last in the queue, so that a terminal shows what is current. */
+static GPtrArray *
+list_jobs (const RkState *state, const GPtrArray *history, GPtrArray *accounts, const RkPlan *plan)
+{
+  GPtrArray *jobs = g_ptr_array_new ();
+
+  for (guint i = 0; i < history->len + state->jobs->len; i++)
+    {
+      gboolean has_ended = i < history->len;
+      RkJob *job =
+          has_ended ? history->pdata[history->len - 1 - i] : state->jobs->pdata[i - history->len];
+
+      /* One that ends just now may be in both. */
+      if (!(has_ended && rk_plan_find_step (plan, job->id) != NULL)
+          && g_ptr_array_find (accounts, rk_state_find_account (state, job->account), NULL))
+        g_ptr_array_add (jobs, job);
+    }
+  return jobs;
+}
+
+static void
+print_jobs (const RkState *state, const GPtrArray *jobs, const RkPlan *plan)
+{
+  g_autoptr (RkTextTable) table = rk_table_new ("");
+
+  rk_table_add_header (table, 7, _ ("Job"), _ ("State"), _ ("When"),
+                       state->accounts->len > 1 ? _ ("Account") : NULL, _ ("Mode"), _ ("Legs"),
+                       NULL);
+  for (guint i = 0; i < jobs->len; i++)
+    {
+      const RkJob *job = jobs->pdata[i];
+
+      add_job (table, state, job, rk_plan_find_step (plan, job->id));
+    }
+  rk_table_print (table);
+}
+
+static void
+put_jobs (RkCli *cli, const GPtrArray *jobs, const RkPlan *plan)
+{
+  rk_cli_begin_list (cli, "jobs");
+  for (guint i = 0; i < jobs->len; i++)
+    {
+      const RkJob *job = jobs->pdata[i];
+
+      rk_put_job (cli->json, NULL, cli->state, job, rk_plan_find_step (plan, job->id));
+      rk_cli_print_item (cli);
+    }
+}
+
 static gboolean
 run_list (RkCli *cli, GError **error)
 {
-  g_autoptr (RkView) view = rk_engine_view (cli->engine, 0, 0, error);
-  g_autoptr (GPtrArray) accounts =
-      view != NULL ? rk_accounts_filter (view->state, &cli->choice, error) : NULL;
-  g_autoptr (GPtrArray) history =
-      accounts != NULL ? rk_store_load_history (cli->engine->store, all ? -1 : 0, error) : NULL;
-  g_autoptr (RkTextTable) table = rk_table_new ("");
-  guint n_shown = 0;
+  g_autoptr (RkPlan) plan = rk_plan_new (cli->state, cli->state->now, 0);
+  g_autoptr (GPtrArray) accounts = rk_accounts_filter (cli->state, &cli->choice, error);
+  g_autoptr (GPtrArray) history = NULL;
+  g_autoptr (GPtrArray) jobs = NULL;
 
+  if (accounts == NULL)
+    return FALSE;
+  history = all ? rk_store_load_history (cli->engine->store, -1, error) : g_ptr_array_new ();
   if (history == NULL)
     return FALSE;
+
+  jobs = list_jobs (cli->state, history, accounts, plan);
   if (cli->json != NULL)
-    rk_begin_array (cli->json, "jobs");
-  rk_table_add_header (table, 7, _ ("Job"), _ ("State"), _ ("When"),
-                       view->state->accounts->len > 1 ? _ ("Account") : NULL, _ ("Mode"),
-                       _ ("Legs"), NULL);
-
-  /* From the oldest that ended to the last in the queue, so that a terminal shows what is current.
-   */
-  for (guint i = 0; i < history->len + view->state->jobs->len; i++)
-    {
-      const RkJob *job = i < history->len ? history->pdata[history->len - 1 - i]
-                                          : view->state->jobs->pdata[i - history->len];
-      const RkStep *step = rk_plan_find_step (view->plan, job->id);
-
-      if ((i < history->len && step != NULL)
-          || !g_ptr_array_find (accounts, rk_state_find_account (view->state, job->account), NULL))
-        continue;
-      n_shown++;
-      if (cli->json != NULL)
-        rk_put_job (cli->json, NULL, view->state, job, step);
-      else
-        add_job (table, view->state, job, step);
-    }
-
-  if (cli->json != NULL)
-    json_builder_end_array (cli->json);
-  else if (n_shown > 0)
-    rk_table_print (table);
+    put_jobs (cli, jobs, plan);
+  else if (jobs->len > 0)
+    print_jobs (cli->state, jobs, plan);
   else
     rk_print ("%s",
               all ? _ ("There are no jobs.")
@@ -99,6 +127,7 @@ add_entry (RkCli *cli, RkTextTable *table, const RkLogEntry *entry, gboolean nam
       rk_put_reason (cli->json, entry->reason, entry->detail);
       rk_put_time (cli->json, "until", entry->until);
       json_builder_end_object (cli->json);
+      rk_cli_print_item (cli);
       return;
     }
   rk_table_add_row (table, 3, time, names_job ? entry->job : NULL, event);
@@ -113,14 +142,12 @@ show_log (RkCli *cli, const char *job_id, int limit, const char *indent, GError 
   if (entries == NULL)
     return FALSE;
   if (cli->json != NULL)
-    rk_begin_array (cli->json, "log");
+    rk_cli_begin_list (cli, "log");
   for (guint i = 0; i < entries->len; i++)
     add_entry (cli, table, entries->pdata[i], job_id == NULL);
   rk_table_print (table);
 
-  if (cli->json != NULL)
-    json_builder_end_array (cli->json);
-  else if (entries->len == 0)
+  if (cli->json == NULL && entries->len == 0)
     rk_print ("%s%s", indent, _ ("The log is empty."));
   return TRUE;
 }
@@ -182,18 +209,19 @@ static gboolean
 run_show (RkCli *cli, GError **error)
 {
   g_autoptr (RkJob) found = rk_store_find_job (cli->engine->store, cli->arguments[0], error);
-  g_autoptr (RkView) view = found != NULL ? rk_engine_view (cli->engine, 0, 0, error) : NULL;
-  const RkStep *step =
-      view != NULL && rk_job_is_active (found) ? rk_plan_find_step (view->plan, found->id) : NULL;
+  g_autoptr (RkPlan) plan = found != NULL && rk_job_is_active (found)
+                                ? rk_plan_new (cli->state, cli->state->now, 0)
+                                : NULL;
+  const RkStep *step = plan != NULL ? rk_plan_find_step (plan, found->id) : NULL;
   const RkJob *job = step != NULL ? step->job : found;
 
-  if (view == NULL)
+  if (found == NULL)
     return FALSE;
   if (cli->json != NULL)
-    rk_put_job (cli->json, "job", view->state, job, step);
+    rk_put_job (cli->json, "job", cli->state, job, step);
   else
     {
-      print_details (view->state, job, step);
+      print_details (cli->state, job, step);
       print_section (_ ("Text"), job->text);
       print_section (_ ("Last reply"), job->reply);
       print_section (_ ("Files changed"), job->files);

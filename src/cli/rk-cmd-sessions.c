@@ -52,10 +52,12 @@ run_sessions (RkCli *cli, GError **error)
 
   if (cli->json != NULL)
     {
-      rk_begin_array (cli->json, "sessions");
+      rk_cli_begin_list (cli, "sessions");
       for (guint i = 0; i < sessions->len; i++)
-        put_session (cli->json, cli->state, sessions->pdata[i]);
-      json_builder_end_array (cli->json);
+        {
+          put_session (cli->json, cli->state, sessions->pdata[i]);
+          rk_cli_print_item (cli);
+        }
     }
   else if (sessions->len == 0)
     rk_print ("%s", all ? _ ("There are no sessions.")

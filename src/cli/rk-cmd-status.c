@@ -45,7 +45,9 @@ look_if_older (RkCli *cli, RkTime age, GError **error)
         return FALSE;
       has_looked = TRUE;
     }
-  return accounts != NULL && (!has_looked || rk_dispatch_sync (cli->engine, error));
+  return accounts != NULL
+         && (!has_looked
+             || (rk_dispatch_sync (cli->engine, error) && rk_cli_load_state (cli, error)));
 }
 
 static void
@@ -107,8 +109,9 @@ print_account (const RkState *state, const RkAccount *account)
 }
 
 static void
-show_accounts (RkCli *cli, RkState *state)
+show_accounts (RkCli *cli)
 {
+  RkState *state = cli->state;
   g_autoptr (GPtrArray) accounts = rk_accounts_filter (state, &cli->choice, NULL);
 
   rk_pacing_measure (cli->engine, state);
@@ -140,19 +143,19 @@ add_step (RkTextTable *table, const RkState *state, const RkStep *step)
 
 /* Shows the steps from @from to @until, and any that need the user. */
 static void
-show_steps (RkCli *cli, const RkView *view, RkTime from, RkTime until, guint limit,
+show_steps (RkCli *cli, const RkPlan *plan, RkTime from, RkTime until, guint limit,
             const char *indent)
 {
-  g_autoptr (GPtrArray) accounts = rk_accounts_filter (view->state, &cli->choice, NULL);
+  g_autoptr (GPtrArray) accounts = rk_accounts_filter (cli->state, &cli->choice, NULL);
   g_autoptr (RkTextTable) table = rk_table_new (indent);
   guint n_steps = 0;
   guint n_hidden = 0;
 
   if (cli->json != NULL)
     rk_begin_array (cli->json, "steps");
-  for (guint i = 0; accounts != NULL && i < view->plan->steps->len; i++)
+  for (guint i = 0; accounts != NULL && i < plan->steps->len; i++)
     {
-      const RkStep *step = &g_array_index (view->plan->steps, RkStep, i);
+      const RkStep *step = &g_array_index (plan->steps, RkStep, i);
 
       if (!g_ptr_array_find (accounts, step->account, NULL)
           || (step->at != 0 && (step->at < from || step->at >= until)))
@@ -163,7 +166,7 @@ show_steps (RkCli *cli, const RkView *view, RkTime from, RkTime until, guint lim
       else if (cli->json != NULL)
         rk_put_step (cli->json, step);
       else
-        add_step (table, view->state, step);
+        add_step (table, cli->state, step);
     }
 
   rk_table_print (table);
@@ -184,8 +187,9 @@ show_steps (RkCli *cli, const RkView *view, RkTime from, RkTime until, guint lim
 }
 
 static void
-show_ended (RkCli *cli, const RkState *state, GPtrArray *history)
+show_ended (RkCli *cli, GPtrArray *history)
 {
+  const RkState *state = cli->state;
   g_autoptr (RkTextTable) table = rk_table_new ("  ");
   guint i = 0;
 
@@ -214,8 +218,9 @@ show_ended (RkCli *cli, const RkState *state, GPtrArray *history)
 }
 
 static void
-show_hosts (RkCli *cli, const RkState *state)
+show_hosts (RkCli *cli)
 {
+  const RkState *state = cli->state;
   const RkScheduler *scheduler = rk_alarm_get_scheduler (cli->engine);
   g_autofree char *failure = rk_alarm_get_failure (cli->engine);
   gboolean is_served = rk_host_is_serving (cli->engine);
@@ -251,40 +256,38 @@ show_hosts (RkCli *cli, const RkState *state)
 static gboolean
 run_status (RkCli *cli, GError **error)
 {
-  g_autoptr (RkView) view = look_if_older (cli, RK_NEVER, error)
-                                ? rk_engine_view (cli->engine, 0, cli->state->now + RK_WEEK, error)
-                                : NULL;
   g_autoptr (GPtrArray) history =
-      view != NULL ? rk_store_load_history (cli->engine->store, ENDED_IN_STATUS, error) : NULL;
+      look_if_older (cli, RK_NEVER, error)
+          ? rk_store_load_history (cli->engine->store, ENDED_IN_STATUS, error)
+          : NULL;
+  g_autoptr (RkPlan) plan = NULL;
 
   if (history == NULL)
     return FALSE;
-  show_accounts (cli, view->state);
+  plan = rk_plan_new (cli->state, cli->state->now, cli->state->now + RK_WEEK);
+  show_accounts (cli);
   if (cli->json == NULL)
     rk_print_heading (_ ("Next"));
-  show_steps (cli, view, 0, RK_NEVER, STEPS_IN_STATUS, "  ");
-  show_ended (cli, view->state, history);
-  show_hosts (cli, view->state);
+  show_steps (cli, plan, 0, RK_NEVER, STEPS_IN_STATUS, "  ");
+  show_ended (cli, history);
+  show_hosts (cli);
   return TRUE;
 }
 
 static gboolean
 run_quota (RkCli *cli, GError **error)
 {
-  g_autoptr (RkState) state = look_if_older (cli, refresh ? 0 : READING_LIFETIME, error)
-                                  ? rk_engine_load (cli->engine, error)
-                                  : NULL;
-
-  if (state != NULL)
-    show_accounts (cli, state);
-  return state != NULL;
+  if (!look_if_older (cli, refresh ? 0 : READING_LIFETIME, error))
+    return FALSE;
+  show_accounts (cli);
+  return TRUE;
 }
 
 static gboolean
 run_plan (RkCli *cli, GError **error)
 {
   g_autoptr (GPtrArray) accounts = rk_accounts_filter (cli->state, &cli->choice, error);
-  g_autoptr (RkView) view = NULL;
+  g_autoptr (RkPlan) plan = NULL;
   RkTime from = cli->state->now;
   int days = 7;
 
@@ -298,10 +301,9 @@ run_plan (RkCli *cli, GError **error)
 
   if (!rk_past_show (cli, accounts, from, from + days * RK_DAY, error))
     return FALSE;
-  view = rk_engine_view (cli->engine, from_option != NULL ? from : 0, from + days * RK_DAY, error);
-  if (view != NULL)
-    show_steps (cli, view, from, from + days * RK_DAY, G_MAXINT, "");
-  return view != NULL;
+  plan = rk_plan_new (cli->state, from, from + days * RK_DAY);
+  show_steps (cli, plan, from, from + days * RK_DAY, G_MAXINT, "");
+  return TRUE;
 }
 
 const RkCommand rk_status_command = {

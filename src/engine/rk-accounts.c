@@ -163,14 +163,25 @@ rk_accounts_has_work (const RkState *state, const char *name)
   return FALSE;
 }
 
+RkState *
+rk_accounts_load (RkEngine *engine, GError **error)
+{
+  RkState *state = rk_engine_load (engine, error);
+
+  for (const RkAgent *const *agent = rk_agents; state != NULL && *agent != NULL; agent++)
+    if (is_new (state, *agent))
+      {
+        rk_state_free (state);
+        state = add_default (engine, *agent, error) ? rk_engine_load (engine, error) : NULL;
+      }
+  return state;
+}
+
 gboolean
 rk_accounts_discover (RkEngine *engine, GError **error)
 {
-  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  g_autoptr (RkState) state = rk_accounts_load (engine, error);
 
-  for (const RkAgent *const *agent = rk_agents; state != NULL && *agent != NULL; agent++)
-    if (is_new (state, *agent) && !add_default (engine, *agent, error))
-      return FALSE;
   return state != NULL;
 }
 

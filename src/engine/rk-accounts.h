@@ -11,6 +11,8 @@ typedef struct
 
 /* Adds the accounts that this process's environment points at, if they are new. */
 gboolean rk_accounts_discover (RkEngine *engine, GError **error);
+/* The state, once that is done. */
+RkState *rk_accounts_load (RkEngine *engine, GError **error);
 gboolean rk_accounts_add (RkEngine *engine, const char *name, const char *agent, const char *folder,
                           GError **error);
 /* Removes its hooks too. Refuses while the account has jobs or rules. */

@@ -2,12 +2,14 @@
 
 #include "config.h"
 
+#include <gio/gio.h>
 #include <glib/gstdio.h>
 
 /* To be raised whenever a digest would come out differently. */
-#define FORMAT "1"
+#define FORMAT "2"
+#define WRITE_BUFFER_SIZE 65536
 
-/* A file is a Seal and then the digests. */
+/* A file is the digests, and then this. It shows up one that is damaged or was cut short. */
 typedef struct
 {
   guint32 version;
@@ -21,6 +23,12 @@ struct RkIndex
   RkDigests *digests;
 };
 
+typedef struct
+{
+  GOutputStream *file;
+  Seal seal;
+} Writer;
+
 static char *
 get_path (RkEngine *engine, const RkAccount *account, RkIndexKind kind)
 {
@@ -31,39 +39,58 @@ get_path (RkEngine *engine, const RkAccount *account, RkIndexKind kind)
   return rk_engine_get_path (engine, name);
 }
 
+static guint32
+add_to_checksum (guint32 checksum, const guchar *bytes, gsize size)
+{
+  for (gsize i = 0; i < size; i++)
+    checksum = checksum * 33 + bytes[i];
+  return checksum;
+}
+
 static GBytes *
 load (const RkIndex *self)
 {
-  g_autoptr (GBytes) whole = NULL;
-  g_autoptr (GBytes) body = NULL;
-  char *contents;
+  g_autofree char *contents = NULL;
   gsize length;
   Seal seal;
 
-  if (!g_file_get_contents (self->path, &contents, &length, NULL))
+  if (!g_file_get_contents (self->path, &contents, &length, NULL) || length < sizeof seal)
     return NULL;
-  whole = g_bytes_new_take (contents, length);
-  if (length < sizeof seal)
+  length -= sizeof seal;
+  memcpy (&seal, contents + length, sizeof seal);
+  if (seal.version != self->version
+      || seal.checksum != add_to_checksum (0, (guchar *) contents, length))
     return NULL;
-  memcpy (&seal, contents, sizeof seal);
-  body = g_bytes_new_from_bytes (whole, sizeof seal, length - sizeof seal);
-  return seal.version == self->version && seal.checksum == g_bytes_hash (body)
-             ? g_steal_pointer (&body)
-             : NULL;
+  return g_bytes_new_take (g_steal_pointer (&contents), length);
+}
+
+static void
+write_piece (gconstpointer bytes, gsize size, gpointer data)
+{
+  Writer *writer = data;
+
+  writer->seal.checksum = add_to_checksum (writer->seal.checksum, bytes, size);
+  g_output_stream_write_all (writer->file, bytes, size, NULL, NULL, NULL);
 }
 
 /* The file is replaced in one step, so no lock is needed: whoever is last has a true index. */
 static void
-save (const RkIndex *self, GBytes *body)
+save (const RkIndex *self)
 {
-  Seal seal = { self->version, g_bytes_hash (body) };
-  g_autoptr (GByteArray) contents = g_byte_array_new ();
+  /* What g_file_replace() leaves after a kill would not be purged, since it has another name. */
+  g_autofree char *draft = g_strdup_printf ("%s.%08x", self->path, g_random_int ());
+  g_autoptr (GFile) place = g_vfs_get_file_for_path (g_vfs_get_local (), draft);
+  g_autoptr (GFileOutputStream) file = g_file_create (place, G_FILE_CREATE_PRIVATE, NULL, NULL);
+  Writer writer = { .seal.version = self->version };
 
-  g_byte_array_append (contents, (guint8 *) &seal, sizeof seal);
-  g_byte_array_append (contents, g_bytes_get_data (body, NULL), g_bytes_get_size (body));
-  g_file_set_contents_full (self->path, (char *) contents->data, contents->len,
-                            G_FILE_SET_CONTENTS_CONSISTENT | G_FILE_SET_CONTENTS_ONLY_EXISTING,
-                            0600, NULL);
+  if (file == NULL)
+    return;
+  writer.file = g_buffered_output_stream_new_sized (G_OUTPUT_STREAM (file), WRITE_BUFFER_SIZE);
+  rk_digests_save (self->digests, write_piece, &writer);
+  g_output_stream_write_all (writer.file, &writer.seal, sizeof writer.seal, NULL, NULL, NULL);
+  if (!g_output_stream_close (writer.file, NULL, NULL) || g_rename (draft, self->path) != 0)
+    g_remove (draft);
+  g_object_unref (writer.file);
 }
 
 RkIndex *
@@ -93,10 +120,8 @@ rk_index_get_digests (RkIndex *self)
 void
 rk_index_close (RkIndex *self)
 {
-  g_autoptr (GBytes) changed = rk_digests_save (self->digests);
-
-  if (changed != NULL)
-    save (self, changed);
+  if (rk_digests_prune (self->digests))
+    save (self);
   rk_digests_free (self->digests);
   g_free (self->path);
   g_free (self);

@@ -43,6 +43,7 @@ rk_past_load (RkEngine *engine, const RkState *state, const RkAccount *account, 
     return NULL;
   index = rk_index_open (engine, state, account, RK_INDEX_USE, from - RUN_UP);
   events = agent->list_events (account, rk_index_get_digests (index), from - RUN_UP);
+  g_clear_pointer (&index, rk_index_close);
   add_readings (events, readings);
   history = rk_events_to_history (events, runs, agent->rounds_windows, from, state->now);
   if (rk_quota_lacks_five_hours (&account->quota))

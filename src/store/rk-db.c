@@ -22,7 +22,7 @@ struct RkDb
   sqlite3 *sqlite;
   char *path;
   GHashTable *statements; /* SQL → sqlite3_stmt */
-  GHashTable *saves;      /* RkTable → its SQL for rk_db_save() */
+  GHashTable *saves;      /* RkTable → its statement for rk_db_save() */
   GError *error;
   gboolean is_verified;
   int changes_at_begin;
@@ -280,33 +280,41 @@ read_column (RkDb *db, sqlite3_stmt *statement, int index, const RkColumn *colum
 }
 
 static char *
-list_columns (const RkTable *table, const char *prefix)
+list_columns (const RkTable *table)
 {
-  GString *list = g_string_new (NULL);
+  GString *list = g_string_new (table->columns[0].name);
 
-  for (gsize i = 0; i < table->n_columns; i++)
-    {
-      g_string_append (list, i > 0 ? ", " : "");
-      g_string_append_printf (list, "%s%s", prefix, table->columns[i].name);
-    }
+  for (gsize i = 1; i < table->n_columns; i++)
+    g_string_append (g_string_append_c (list, ','), table->columns[i].name);
   return g_string_free (list, FALSE);
 }
 
 static char *
 compose_save (const RkTable *table)
 {
-  g_autofree char *columns = list_columns (table, "");
-  g_autofree char *parameters = list_columns (table, ":");
+  g_autofree char *columns = list_columns (table);
+  g_autoptr (GString) values = g_string_new ("?1");
 
+  for (guint i = 2; i <= table->n_columns; i++)
+    g_string_append_printf (values, ",?%u", i);
   return g_strdup_printf ("INSERT INTO %s (%s) VALUES (%s) ON CONFLICT DO UPDATE SET (%s) = (%s) "
                           "WHERE (%s) IS NOT (%s)",
-                          table->name, columns, parameters, columns, parameters, columns,
-                          parameters);
+                          table->name, columns, values->str, columns, values->str, columns,
+                          values->str);
+}
+
+/* SQLite's count of its memory takes a lock for each allocation. */
+static gpointer
+configure_sqlite (gpointer data)
+{
+  sqlite3_config (SQLITE_CONFIG_MEMSTATUS, 0);
+  return NULL;
 }
 
 RkDb *
 rk_db_open (const char *path, const char *const *migrations, GError **error)
 {
+  static GOnce configured = G_ONCE_INIT;
   g_autoptr (RkDb) db = g_new0 (RkDb, 1);
   /* SQLite would make the file readable by all. Its side files copy these permissions. */
   int created = g_open (path, O_WRONLY | O_CREAT | O_EXCL, 0600);
@@ -314,9 +322,10 @@ rk_db_open (const char *path, const char *const *migrations, GError **error)
   if (created >= 0)
     g_close (created, NULL);
 
+  g_once (&configured, configure_sqlite, NULL);
   db->path = g_strdup (path);
   db->statements = g_hash_table_new_full (g_str_hash, g_str_equal, g_free, finalize_statement);
-  db->saves = g_hash_table_new_full (NULL, NULL, NULL, g_free);
+  db->saves = g_hash_table_new (NULL, NULL);
   succeeded (
       db, sqlite3_open_v2 (path, &db->sqlite, SQLITE_OPEN_READWRITE | SQLITE_OPEN_NOMUTEX, NULL));
   sqlite3_busy_timeout (db->sqlite, BUSY_TIMEOUT_MS);
@@ -418,7 +427,7 @@ rk_db_get_text (RkDb *db, const char *sql, const char *types, ...)
 GPtrArray *
 rk_db_select (RkDb *db, const RkTable *table, const char *clauses, const char *types, ...)
 {
-  g_autofree char *columns = list_columns (table, "");
+  g_autofree char *columns = list_columns (table);
   g_autofree char *sql =
       g_strconcat ("SELECT ", columns, " FROM ", table->name, " ", clauses, NULL);
   GPtrArray *rows = g_ptr_array_new_with_free_func (table->free_row);
@@ -443,13 +452,18 @@ rk_db_select (RkDb *db, const RkTable *table, const char *clauses, const char *t
 void
 rk_db_save (RkDb *db, const RkTable *table, gconstpointer row)
 {
-  sqlite3_stmt *statement;
+  sqlite3_stmt *statement = g_hash_table_lookup (db->saves, table);
 
-  if (!g_hash_table_contains (db->saves, table))
-    g_hash_table_insert (db->saves, (gpointer) table, compose_save (table));
+  if (statement == NULL)
+    {
+      g_autofree char *sql = compose_save (table);
 
-  statement = prepare (db, g_hash_table_lookup (db->saves, table));
-  for (gsize i = 0; statement != NULL && i < table->n_columns; i++)
+      statement = prepare (db, sql);
+      g_hash_table_insert (db->saves, (gpointer) table, statement);
+    }
+  if (db->error != NULL)
+    return;
+  for (gsize i = 0; i < table->n_columns; i++)
     bind_column (statement, (int) i + 1, &table->columns[i], row);
   step (db, statement);
 }

@@ -6,6 +6,8 @@
 /* Codex calls a session a thread, and its transcript a rollout. */
 
 /* Every command that a thread runs has this set to the thread's id. */
+/* A record's types come before its text, which can be long, and so lie within this many bytes. */
+#define RK_CODEX_TYPES_END 400
 #define RK_CODEX_THREAD_VARIABLE "CODEX_THREAD_ID"
 #define RK_CODEX_LOCKS_FOLDER "thread-writer-locks"
 #define RK_CODEX_OWN_PROVIDER "openai"

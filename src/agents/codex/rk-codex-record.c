@@ -96,8 +96,7 @@ take_full_window (JsonObject *record, RkLimit *limit)
 JsonObject *
 rk_codex_parse (const char *line, gsize length)
 {
-  /* Types come before the text, which can be long. */
-  gsize head = MIN (length, 400);
+  gsize head = MIN (length, RK_CODEX_TYPES_END);
 
   for (gsize i = 0; i < G_N_ELEMENTS (kinds); i++)
     if (rk_line_contains (line, head, kinds[i].type))
@@ -110,6 +109,8 @@ rk_codex_classify (JsonObject *record)
 {
   RkCodexKind kind = RK_CODEX_OTHER;
 
+  if (record == NULL)
+    return kind;
   for (gsize i = 0; kind == RK_CODEX_OTHER && i < G_N_ELEMENTS (kinds); i++)
     if (rk_json_is (record, kinds[i].path, kinds[i].type))
       kind = kinds[i].kind;

@@ -50,8 +50,9 @@ scan_from_start (const char *line, gsize length, gpointer data)
 {
   Scan *scan = data;
   g_autoptr (JsonObject) record =
-      scan->meta == NULL || rk_line_contains_any (line, length, prompt_marks)
-          ? rk_json_parse (line, length, NULL)
+      scan->meta == NULL
+              || rk_line_contains_any (line, MIN (length, RK_CODEX_TYPES_END), prompt_marks)
+          ? rk_json_skim (line, length)
           : NULL;
 
   if (scan->meta == NULL && rk_json_is (record, "type", "session_meta")
@@ -123,7 +124,8 @@ scan_from_end (const char *line, gsize length, gpointer data)
 {
   Scan *scan = data;
   g_autoptr (JsonObject) record =
-      !scan->is_past_turn || rk_line_contains_any (line, length, settings_marks)
+      !scan->is_past_turn
+              || rk_line_contains_any (line, MIN (length, RK_CODEX_TYPES_END), settings_marks)
           ? rk_codex_parse (line, length)
           : NULL;
   RkCodexKind kind = rk_codex_classify (record);
