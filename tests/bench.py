@@ -48,11 +48,21 @@ class Cost:
 
 
 def measure(
-    world: World, *command: object, stdin: str = "", is_cold: bool = False, may_fail: bool = False
+    world: World,
+    *command: object,
+    stdin: str = "",
+    is_cold: bool = False,
+    may_fail: bool = False,
+    undo: str = "",
 ) -> Cost:
-    """The median time and the peak memory of a command: if `is_cold`, with an empty index."""
+    """The median time and the peak memory of a command.
+
+    Each run has an empty index if `is_cold`, and follows Rekindle's command `undo`.
+    """
 
     def prepare() -> None:
+        if undo:
+            world.run(*undo.split(), status=None)
         for index in world.data.glob("index-*") if is_cold else ():
             index.unlink()
 
@@ -130,13 +140,26 @@ def commands(world: World) -> Iterator[Row]:
     yield "node -e ''", "", str(node)
     floor = measure(world, REKINDLE, "hook", "--home", world.runtime / "none")
     yield "starting up, with no store to open", floor, floor.beside(node)
-    for command in (
-        *("status", "quota", "plan", "list", "list --all", f"show {job}", "log", "tick"),
-        *("preheat", "auto status", "config", "account", "lang", "push", "doctor"),
-        *(f"edit {waiting} --at +2d", f"move {waiting}", f"add -m x --at +1d --session {session}"),
-    ):
-        cost = measure(world, REKINDLE, *command.split(), may_fail=command == "doctor")
+    for command, undo in {
+        **dict.fromkeys(("status", "status --json", "quota", "plan", "list", "list --all"), ""),
+        **dict.fromkeys(("list --all --json", f"show {job}", "log", "log --jsonl", "tick"), ""),
+        **dict.fromkeys(("preheat", "preheat export", "auto status", "config", "account"), ""),
+        **dict.fromkeys(("lang", "push", "doctor", "help", "complete sh", f"move {waiting}"), ""),
+        "config legs 4": "config legs 3",
+        "preheat off": "preheat on",
+        "auto off": "auto inherit",
+        "install": "uninstall --agent claude",
+        "uninstall --agent claude": "install",
+        f"edit {waiting} --at +2d": f"edit {waiting} --at +3d",
+        f"retry {waiting}": f"cancel {waiting}",
+        f"cancel {waiting}": f"retry {waiting}",
+        f"resume {session} --watch": "cancel --all",
+        f"add -m x --at +1d --session {session}": "cancel --all",
+    }.items():
+        cost = measure(world, REKINDLE, *command.split(), may_fail=command == "doctor", undo=undo)
         yield re.sub(r"\b[0-9a-f]{8}\S*", "ID", command), cost, cost.beside(node)
+    cost = measure(world, REKINDLE, "tap", "--account", "claude", stdin="{}")
+    yield "tap, for the status line", cost, cost.beside(node)
 
 
 def measure_size(tenths: int) -> dict[str, Cost]:
@@ -148,8 +171,9 @@ def measure_size(tenths: int) -> dict[str, Cost]:
         for command in "learn", "sessions":
             costs[f"{command}, empty index"] = measure(world, REKINDLE, command, is_cold=True)
             costs[f"{command}, built index"] = measure(world, REKINDLE, command)
-        for command in "status", "list", "tick":
-            costs[command] = measure(world, REKINDLE, command)
+        for command in "status", "list", "tick", "list --all", "list --all --json":
+            costs[command] = measure(world, REKINDLE, *command.split())
+        costs["config legs 4"] = measure(world, REKINDLE, "config", "legs", 4, undo="config legs 3")
         copy_job(
             world,
             waiting,
@@ -198,6 +222,8 @@ def hooks(world: World, agent: Agent) -> Iterator[Row]:
         call("PostToolUse", tool_response="x" * 2000),
         node,
     )
+
+    yield f"{agent.name}: hook, gear on, a turn's end", call("Stop"), node
 
     start_cron(world)
     event, sigil = {"claude": ("UserPromptExpansion", "/"), "codex": ("UserPromptSubmit", "$")}[
@@ -310,11 +336,11 @@ def run(benchmark: Callable[..., Iterator[Row]], *set_ups: Callable[[World], Age
         return
     with new_world() as world:
         for what, figure, baseline in benchmark(world, *(each(world) for each in set_ups)):
-            print(f"{what:40}{figure!s:28}{baseline}", flush=True)
+            print(f"{what:46}{figure!s:28}{baseline}", flush=True)
 
 
 def main() -> None:
-    print(f"{'What':40}{'Rekindle':28}Baseline")
+    print(f"{'What':46}{'Rekindle':28}Baseline")
     for benchmark in commands, history, scale, window:
         run(benchmark)
     run(threads, Codex.alone)

@@ -22,19 +22,19 @@ pytestmark = pytest.mark.skipif(
 )
 
 
-def set_caps():
-    resource.setrlimit(resource.RLIMIT_DATA, (MEMORY, MEMORY))
+def set_caps(memory):
+    resource.setrlimit(resource.RLIMIT_DATA, (memory, memory))
     resource.setrlimit(resource.RLIMIT_CPU, (CPU_SECONDS, CPU_SECONDS))
 
 
-def capped(world, *arguments, status=0, input=None):
+def capped(world, *arguments, status=0, input=None, memory=MEMORY):
     """All that it printed. Without `input`, its input never ends."""
     with open("/dev/zero") as endless:
         result = subprocess.run(
             [REKINDLE, *arguments],
             env=world.env,
             cwd=world.project,
-            preexec_fn=set_caps,
+            preexec_fn=lambda: set_caps(memory),
             stdout=subprocess.PIPE,
             stderr=subprocess.STDOUT,
             text=True,
@@ -97,6 +97,7 @@ def test_the_queue_takes_ten_thousand_jobs(stand_in):
 
     assert "queue is full" in capped(stand_in, *add, "one more", status=1)
     assert stand_in.sql("SELECT count(*) FROM jobs") == [(10_000,)]
+    assert len(json.loads(capped(stand_in, "list", "--json", memory=40 * MIB))["jobs"]) == 10_000
 
 
 def test_the_log_keeps_its_last_entries(stand_in):
@@ -107,6 +108,8 @@ def test_the_log_keeps_its_last_entries(stand_in):
     capped(stand_in, "add", "--session", "new", "--at", "+9h", "-m", "go")
 
     assert stand_in.sql("SELECT count(*), min(at) > 10000 FROM log") == [(20_000, 1)]
+    log = json.loads(capped(stand_in, "log", "--all", "--json", memory=20 * MIB))["log"]
+    assert len(log) == 20_000
 
 
 def test_a_hook_turns_away_too_much_and_says_so(stand_in):

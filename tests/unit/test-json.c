@@ -57,6 +57,35 @@ test_quoting_leaves_no_control_character (void)
     }
 }
 
+static void
+test_skimming_keeps_the_start_of_each_string (void)
+{
+  static const char *const pieces[] = { " ", "\"", "\\", "\n", "\001", "é", "😀", "word", "\": " };
+
+  for (int round = 0; round < 50; round++)
+    {
+      g_autoptr (GString) text = g_string_new (NULL);
+      gsize length = g_test_rand_int_range (0, 20000);
+      g_autofree char *quoted = NULL;
+      g_autofree char *json = NULL;
+      g_autoptr (JsonObject) object = NULL;
+      const char *kept;
+
+      while (text->len < length)
+        g_string_append (text, pieces[g_test_rand_int_range (0, G_N_ELEMENTS (pieces))]);
+      quoted = rk_json_quote (text->str);
+      json = g_strdup_printf ("{\"a\":%s,\"b\":{\"c\":%s},\"d\":\"end\"}", quoted, quoted);
+      object = rk_json_skim (json, strlen (json));
+      kept = rk_json_string (object, "b.c");
+
+      g_assert_cmpstr (rk_json_string (object, "d"), ==, "end");
+      g_assert_true (g_str_has_prefix (text->str, kept));
+      g_assert_cmpuint (strlen (kept), >=, MIN (text->len, 2000));
+      g_assert_cmpuint (strlen (kept), <, 5000);
+      g_assert_null (rk_json_skim (json, g_test_rand_int_range (0, (int) strlen (json))));
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -66,5 +95,7 @@ main (int argc, char **argv)
   g_test_add_func ("/json/deep-nesting-is-refused", test_deep_nesting_is_refused);
   g_test_add_func ("/json/quoting-leaves-no-control-character",
                    test_quoting_leaves_no_control_character);
+  g_test_add_func ("/json/skimming-keeps-the-start-of-each-string",
+                   test_skimming_keeps_the_start_of_each_string);
   return g_test_run ();
 }
