@@ -3,33 +3,10 @@
 #include "cli/rk-cli.h"
 #include "engine/rk-queue.h"
 
-/* The options that add, resume and edit share, as typed. */
-typedef struct
-{
-  char *message;
-  char *message_file;
-  char *at;
-  gboolean on_reset;
-  gboolean next_window;
-  char *legs;
-  char *mode;
-  char *fallback_model;
-  char *on_model_limit;
-  gboolean allow_paid;
-  gboolean forbid_paid;
-  char *until;
-  gboolean no_until;
-  gboolean hold;
-  gboolean no_hold;
-  gboolean use_reserve;
-  gboolean keep_reserve;
-  RkTime own_time; /* of the job that is being edited */
-} RkTermOptions;
-
 /* clang-format off */
 #define RK_TEXT_AND_TIME_OPTIONS(options) \
   RK_OPTION ("message", 'm', &(options).message, N_ ("The text"), N_ ("TEXT")), \
-  RK_OPTION ("message-file", 0, &(options).message_file, \
+  RK_OPTION ("message-file", 'f', &(options).message_file, \
              N_ ("A file with the text, or - for standard input"), N_ ("FILE")), \
   RK_OPTION ("at", 0, &(options).at, N_ ("Go then, or when quota is back after that"), N_ ("TIME")), \
   RK_FLAG ("on-reset", 0, &(options).on_reset, N_ ("Go as soon as there is quota")), \

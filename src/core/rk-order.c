@@ -17,6 +17,46 @@
 /* These days' short names are words too. */
 #define DAY_OR_WORD "(?i)\\s(?:sat|sun|wed)$"
 
+typedef enum
+{
+  OPTION_FLAG,
+  OPTION_WORD,
+  OPTION_TIME,
+  OPTION_REFUSED, /* The chat decides the session, the folder and the mode, and cannot allow
+                     spending. */
+} OptionKind;
+
+typedef struct
+{
+  const char *name;
+  OptionKind kind;
+  gsize offset; /* in RkTermOptions */
+} Option;
+
+#define FIELD(name) offsetof (RkTermOptions, name)
+
+static const Option options[] = {
+  { "at", OPTION_TIME, FIELD (at) },
+  { "until", OPTION_TIME, FIELD (until) },
+  { "legs", OPTION_WORD, FIELD (legs) },
+  { "fallback-model", OPTION_WORD, FIELD (fallback_model) },
+  { "on-model-limit", OPTION_WORD, FIELD (on_model_limit) },
+  { "on-reset", OPTION_FLAG, FIELD (on_reset) },
+  { "next-window", OPTION_FLAG, FIELD (next_window) },
+  { "no-until", OPTION_FLAG, FIELD (no_until) },
+  { "hold", OPTION_FLAG, FIELD (hold) },
+  { "no-hold", OPTION_FLAG, FIELD (no_hold) },
+  { "use-reserve", OPTION_FLAG, FIELD (use_reserve) },
+  { "keep-reserve", OPTION_FLAG, FIELD (keep_reserve) },
+  { "no-paid", OPTION_FLAG, FIELD (forbid_paid) },
+  { "allow-paid", OPTION_REFUSED },
+  { "permission-mode", OPTION_REFUSED },
+  { "session", OPTION_REFUSED },
+  { "project", OPTION_REFUSED },
+  { "message", OPTION_REFUSED },
+  { "message-file", OPTION_REFUSED },
+};
+
 static const char *
 skip_while (const char *text, gboolean is_space)
 {
@@ -38,7 +78,7 @@ take_word (const char **text)
 }
 
 static gboolean
-take_quoted_time (const char **text, RkOrder *order)
+take_quoted (const char **text, char **value)
 {
   static const char *const quotes[][2] = { { "\"", "\"" }, { "'", "'" },   { "“", "”" },
                                            { "‘", "’" },   { "「", "」" }, { "«", "»" } };
@@ -51,7 +91,7 @@ take_quoted_time (const char **text, RkOrder *order)
 
       if (end != NULL)
         {
-          order->time = g_strndup (start, end - start);
+          rk_text_take (value, g_strndup (start, end - start));
           *text = skip_while (end + strlen (quotes[i][1]), TRUE);
           return TRUE;
         }
@@ -83,17 +123,18 @@ starts_message (const char *start, const char *word)
 
 /* The longest run of words that is a time. */
 static gboolean
-take_bare_time (const char **text, RkOrder *order, RkTime now)
+take_bare_time (const char **text, char **value, RkOrder *order, RkTime now)
 {
   g_autoptr (GTimeZone) zone = g_time_zone_new_utc ();
   const char *start = *text;
   const char *end = start;
+  gboolean is_unclear = FALSE;
   RkTime time;
 
   for (int n_words = 0; n_words < MOST_WORDS_OF_TIME && *end != '\0'; n_words++)
     {
       const char *word = skip_while (end, TRUE);
-      gboolean follows_time = order->time != NULL && *text == word;
+      gboolean follows_time = n_words > 0 && *text == word;
       g_autofree char *words = NULL;
 
       end = skip_while (word, FALSE);
@@ -106,27 +147,100 @@ take_bare_time (const char **text, RkOrder *order, RkTime now)
                              NULL)
               || (n_words == 0 && starts_like_time (start))))
         {
-          order->is_time_unclear = follows_time && rk_text_matches (words, DAY_OR_WORD);
-          rk_text_set (&order->time, words);
+          is_unclear = follows_time && rk_text_matches (words, DAY_OR_WORD);
+          rk_text_set (value, words);
           *text = skip_while (end, TRUE);
         }
     }
-  return order->time != NULL;
+  if (is_unclear)
+    rk_text_set (&order->unclear_time, *value);
+  return *text != start;
 }
 
+/* The option that @text begins with, or NULL. Sets @rest to its value, or to what follows it. */
+static const Option *
+find_option (const char *text, const char **rest)
+{
+  const char *end = skip_while (text, FALSE);
+  const char *equals = memchr (text, '=', end - text);
+  g_autofree char *head = g_strndup (text, (equals != NULL ? equals : end) - text);
+  g_autofree char *word = take_word (&(const char *){ head });
+  /* A keyboard may turn two hyphens into a dash, but one hyphen may begin an item of a list. */
+  gsize n_dashes = strspn (word, "-");
+  gboolean is_marked =
+      n_dashes == 2 || (n_dashes == 1 && (*text != '-' || strchr (word + 1, '-') != NULL));
+
+  *rest = equals != NULL ? equals + 1 : skip_while (end, TRUE);
+  for (gsize i = 0; is_marked && i < G_N_ELEMENTS (options); i++)
+    if (g_str_equal (word + n_dashes, options[i].name)
+        && (equals == NULL || options[i].kind != OPTION_FLAG))
+      return &options[i];
+  return NULL;
+}
+
+/* A value that is missing or bad is taken all the same, so that it is refused. */
+static void
+take_value (const char **text, const Option *option, RkOrder *order, RkTime now)
+{
+  char **value = G_STRUCT_MEMBER_P (&order->options, option->offset);
+  const char *end = skip_while (*text, FALSE);
+
+  if (take_quoted (text, value)
+      || (option->kind == OPTION_TIME && take_bare_time (text, value, order, now)))
+    return;
+  rk_text_take (value, g_strndup (*text, end - *text));
+  *text = skip_while (end, TRUE);
+}
+
+/* With no dashes, “at” is an option only in front of a time, and only once. */
 static gboolean
-take_time (const char **text, RkOrder *order, RkTime now)
+take_plain_at (const char **text, RkOrder *order, RkTime now)
 {
   const char *rest = *text;
   g_autofree char *word = take_word (&rest);
+  char **at = &order->options.at;
 
-  order->next_window = g_str_equal (word, "--next-window") || g_str_equal (word, "-next-window");
-  if (!order->next_window
-      && !((g_str_equal (word, "at") || g_str_equal (word, "--at"))
-           && (take_quoted_time (&rest, order) || take_bare_time (&rest, order, now))))
+  if (!g_str_equal (word, "at") || *at != NULL || order->options.next_window
+      || !(take_quoted (&rest, at) || take_bare_time (&rest, at, order, now)))
     return FALSE;
   *text = rest;
   return TRUE;
+}
+
+static gboolean
+take_option (const char **text, RkOrder *order, RkTime now)
+{
+  const char *rest;
+  const Option *option = find_option (*text, &rest);
+
+  if (option == NULL)
+    return take_plain_at (text, order, now);
+  if (option->kind == OPTION_REFUSED)
+    {
+      order->refused_option = g_strconcat ("--", option->name, NULL);
+      return FALSE;
+    }
+  *text = rest;
+  if (option->kind == OPTION_FLAG)
+    G_STRUCT_MEMBER (gboolean, &order->options, option->offset) = TRUE;
+  else
+    take_value (text, option, order, now);
+  return TRUE;
+}
+
+/* “--” is dropped only where it keeps the next word from being an option. */
+static const char *
+take_options (const char *text, RkOrder *order, RkTime now)
+{
+  const char *rest;
+  g_autofree char *word = NULL;
+
+  while (take_option (&text, order, now))
+    continue;
+  rest = text;
+  word = take_word (&rest);
+  return g_str_equal (word, "--") && find_option (rest, &(const char *){ NULL }) != NULL ? rest
+                                                                                         : text;
 }
 
 static void
@@ -151,8 +265,7 @@ parse_delay (const char *text, RkOrder *order, RkTime now)
     {
       order->verb = has_id && g_str_equal (verb, "edit") ? RK_ORDER_EDIT : RK_ORDER_DELAY;
       text = order->verb == RK_ORDER_EDIT ? rest : text;
-      take_time (&text, order, now);
-      order->text = g_strdup (text);
+      order->text = g_strdup (take_options (text, order, now));
     }
   if (order->verb >= RK_ORDER_EDIT)
     order->job = g_steal_pointer (&id);
@@ -222,7 +335,11 @@ void
 rk_order_clear (RkOrder *order)
 {
   g_free (order->text);
-  g_free (order->time);
+  for (gsize i = 0; i < G_N_ELEMENTS (options); i++)
+    if (options[i].kind == OPTION_WORD || options[i].kind == OPTION_TIME)
+      g_free (G_STRUCT_MEMBER (char *, &order->options, options[i].offset));
+  g_free (order->unclear_time);
+  g_free (order->refused_option);
   g_free (order->job);
   *order = (RkOrder){ 0 };
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/rk-gear.h"
+#include "core/rk-term-options.h"
 
 typedef enum
 {
@@ -22,10 +23,11 @@ typedef enum
 typedef struct
 {
   RkVerb verb;
-  char *text;               /* as it was typed, or NULL */
-  char *time;               /* not parsed yet, or NULL */
-  gboolean is_time_unclear; /* Its last word may as well be the first of the text. */
-  gboolean next_window;
+  char *text;            /* as it was typed, or NULL */
+  RkTermOptions options; /* those that came before the text */
+  char *unclear_time;    /* one whose last word may as well be the first of the text, or NULL */
+  char
+      *refused_option; /* one that only the command line takes, and the text begins with, or NULL */
   char *job;
   RkScope scope;
   RkGearValue value;

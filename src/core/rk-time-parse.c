@@ -93,6 +93,14 @@ read_duration (const char *text, double *seconds)
 }
 
 static gboolean
+read_time_ago (const char *text, double *seconds)
+{
+  g_auto (GStrv) parts = rk_text_match (text, "^(?|- ?(\\d.*)|(.+) ago)$");
+
+  return parts != NULL && read_duration (parts[1], seconds);
+}
+
+static gboolean
 set_date (Day *day, int year, int month, int day_of_month)
 {
   if (year < 1971 || month > 12 || day_of_month > 31
@@ -174,6 +182,21 @@ read_day (const char *text, Day *day)
   return TRUE;
 }
 
+static gboolean
+read_past_day (const char *text, Day *day)
+{
+  GDateWeekday weekday =
+      g_str_has_prefix (text, "last ") ? rk_weekday_parse (text + 5) : G_DATE_BAD_WEEKDAY;
+
+  if (g_str_equal (text, "yesterday"))
+    g_date_subtract_days (&day->date, 1);
+  else if (weekday != G_DATE_BAD_WEEKDAY)
+    g_date_subtract_days (&day->date, (6 + g_date_get_weekday (&day->date) - weekday) % 7 + 1);
+  else
+    return FALSE;
+  return TRUE;
+}
+
 static GTimeZone *
 read_offset (const char *text)
 {
@@ -247,7 +270,9 @@ read_day_and_clock (const char *typed, const char *plain, RkTime now, GTimeZone 
   day_text = rk_text_match (parts == NULL ? plain : parts[*parts[4] != '\0' ? 4 : 1],
                             "^(.*?)(?:(?<=\\d)t)?[ ,]*$");
   day.date = rk_time_to_date (now, zone);
-  if (*plain == '\0' || day_text == NULL || !read_day (day_text[1], &day))
+  if (*plain == '\0' || day_text == NULL
+      || !(((flags & RK_PARSE_LOOK_BACK) && read_past_day (day_text[1], &day))
+           || read_day (day_text[1], &day)))
     return reject_time (typed, plain, error);
   if (parts == NULL && !(flags & RK_PARSE_ALLOW_DAY))
     return rk_reject (error, _ ("“%s” names a day but no time. Add one, such as 09:00."), typed);
@@ -290,6 +315,8 @@ rk_time_parse (const char *text, RkTime now, GTimeZone *zone, RkParseFlags flags
         text);
   if (g_str_equal (plain, "now") || read_duration (plain, &seconds))
     found = now + (RkTime) MIN (seconds, (double) FARTHEST + 1);
+  else if ((flags & RK_PARSE_LOOK_BACK) && read_time_ago (plain, &seconds))
+    found = now - (RkTime) MIN (seconds, (double) FARTHEST + 1);
   else if (rk_text_matches (plain, "^\\d{8}t\\d{6}"))
     {
       g_autofree char *upper = g_ascii_strup (plain, -1);

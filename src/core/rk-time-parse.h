@@ -10,6 +10,7 @@ typedef enum
   RK_PARSE_DEFAULT = 0,
   RK_PARSE_ALLOW_PAST = 1 << 0,
   RK_PARSE_ALLOW_DAY = 1 << 1, /* A day with no time of day means its start. */
+  RK_PARSE_LOOK_BACK = 1 << 2, /* Also "yesterday", "last fri", "2 days ago" and "-2d". */
 } RkParseFlags;
 
 /* "9am", "tomorrow 12:30", "fri 8:00", "Jan 5, 6pm", "+2h", "in 90 min" or ISO 8601, and the

@@ -4,7 +4,6 @@
 #include "core/rk-error.h"
 #include "core/rk-format.h"
 #include "core/rk-text.h"
-#include "core/rk-time-parse.h"
 #include "engine/rk-alarm.h"
 #include "engine/rk-configure.h"
 #include "engine/rk-desktop.h"
@@ -85,39 +84,45 @@ say_job (Chat *self, const char *id, GError **error)
   return TRUE;
 }
 
+/* @job is the one that is being edited, or NULL. */
 static gboolean
-read_terms (Chat *self, RkTerms *terms, char **text, GError **error)
+read_terms (const RkOrder *order, const RkJob *job, RkTerms *terms, char **text, GError **error)
 {
-  const RkOrder *order = self->order;
   g_autoptr (GTimeZone) zone = g_time_zone_new_local ();
-  gboolean keeps_text = order->verb == RK_ORDER_EDIT && *order->text == '\0'
-                        && (order->time != NULL || order->next_window);
+  RkTermOptions options = order->options;
 
-  terms->next_window = order->next_window;
-  if (order->is_time_unclear)
+  if (order->refused_option != NULL)
+    return rk_reject (error,
+                      _ ("%s works only on the command line. If it is part of the message, put -- "
+                         "and a space before it."),
+                      order->refused_option);
+  if (order->unclear_time != NULL)
     return rk_reject (
         error,
         _ ("The last word of “%s” could be a day or begin the message. Put the time in quotes."),
-        order->time);
-  if (order->time != NULL
-      && !rk_time_parse (order->time, rk_time_now (), zone, RK_PARSE_DEFAULT, &terms->at, error))
+        order->unclear_time);
+  options.own_time = job != NULL ? job->not_before : 0;
+  if (!rk_terms_read_options (&options, rk_time_now (), zone, terms, error))
     return FALSE;
-  if (!keeps_text)
-    terms->text = *text = rk_text_to_prompt (order->text, strlen (order->text), error);
-  return keeps_text || *text != NULL;
+  if (job != NULL && *order->text == '\0' && !rk_terms_are_empty (terms))
+    return TRUE;
+  terms->text = *text = rk_text_to_prompt (order->text, strlen (order->text), error);
+  return *text != NULL;
 }
 
 static gboolean
 delay (Chat *self, GError **error)
 {
-  RkTerms terms = { .is_from_chat = TRUE, .mode = self->call->mode };
+  RkTerms terms = { 0 };
   g_autofree char *text = NULL;
   g_autofree char *id = NULL;
 
   if (self->session == NULL && self->call->folder == NULL)
     return rk_fail (error, _ ("The chat has no folder."));
-  if (!read_terms (self, &terms, &text, error))
+  if (!read_terms (self->order, NULL, &terms, &text, error))
     return FALSE;
+  terms.is_from_chat = TRUE;
+  terms.mode = self->call->mode;
   if (terms.mode == NULL && self->session != NULL)
     terms.mode = rk_agent_parse_mode (self->call->agent, self->session->mode, NULL);
 
@@ -144,7 +149,7 @@ change_job (Chat *self, GError **error)
   if (job == NULL)
     return FALSE;
   if (self->order->verb == RK_ORDER_EDIT)
-    return read_terms (self, &terms, &text, error)
+    return read_terms (self->order, job, &terms, &text, error)
            && rk_queue_edit (self->engine, job->id, &terms, error)
            && say_job (self, job->id, error);
   if (self->order->verb == RK_ORDER_RETRY)
@@ -244,7 +249,7 @@ say_help (Chat *self)
   g_autoptr (GString) help = g_string_new (
       _ ("/delay TEXT  sends it when there is quota\n"
          "/delay at \"tomorrow 9:00\" TEXT\n"
-         "/delay --next-window TEXT\n"
+         "/delay [--next-window] [--until 8:00] [--hold] [--legs 5] TEXT\n"
          "/delay list | edit ID TEXT | retry ID | cancel ID\n"
          "/rekindle on | off | inherit [task | session | project | all]  resumes by itself\n"
          "/rekindle status | log | uninstall"));

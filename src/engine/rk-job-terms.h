@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/rk-state.h"
+#include "core/rk-term-options.h"
 
 typedef enum
 {
@@ -38,6 +39,10 @@ gboolean rk_terms_go_beyond_bounds (const RkTerms *terms);
 /* A job's stop time. A bare time of day means the first after @start, if the job has one. */
 gboolean rk_terms_parse_until (const char *text, RkTime now, RkTime start, GTimeZone *zone,
                                RkTime *until, GError **error);
+
+/* Fills all of @terms but the text. They borrow from @options. */
+gboolean rk_terms_read_options (const RkTermOptions *options, RkTime now, GTimeZone *zone,
+                                RkTerms *terms, GError **error);
 
 /* With the default terms. With no @session, a message starts a new one in @folder. */
 RkJob *rk_terms_new_job (const RkState *state, RkJobKind kind, const char *account,

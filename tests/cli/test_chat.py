@@ -86,6 +86,36 @@ def test_a_message_is_queued_listed_edited_and_cancelled(world, chat):
     assert chat.type("/delay list") == "Nothing is queued."
 
 
+def test_a_message_takes_the_options_of_the_command_line(world, chat):
+    chat.type("/delay at +2h --until +5h --hold --use-reserve go on")
+
+    (job,) = chat.jobs()
+    assert (job["text"], job["hold"], job["use_reserve"]) == ("go on", "always", True)
+    assert epoch(job["until"]) - epoch(job["next_at"]) == 3 * HOUR
+
+    chat.type(f"/delay edit {job['id']} --no-until --no-hold")
+    (job,) = chat.jobs()
+    assert (job["text"], job["hold"], job["until"]) == ("go on", "never", None)
+
+
+@pytest.mark.parametrize(
+    ("options", "cause"),
+    [
+        ("--until soon", "“soon” is not a time"),
+        ("at +2h --until +1h", "must be later"),
+        ("at +2h --next-window", "only one of"),
+        ("--legs many", "whole number"),
+        ("--allow-paid", "only on the command line"),
+        ("--permission-mode bypassPermissions", "only on the command line"),
+    ],
+)
+def test_a_bad_option_queues_nothing_and_gives_the_text_back(chat, options, cause):
+    answer = chat.type(f"/delay {options} go on")
+
+    assert cause in answer and answer.endswith("go on")
+    assert chat.jobs() == []
+
+
 def test_ordinary_prompts_and_our_own_go_to_the_model(world, chat):
     for text in ("delay the retry by 5 s", "/review it", "$delay is unset", "什么是开启自动档"):
         assert chat.type(text) is None

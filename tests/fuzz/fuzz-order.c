@@ -2,18 +2,29 @@
 
 #include "core/rk-order.h"
 
-/* The time and the message are cut from the prompt as they were typed, and do not overlap. */
+/* The values and the message are cut from the prompt as they were typed, and do not overlap. */
 static void
 check_parts (const char *prompt, const RkOrder *order)
 {
+  const RkTermOptions *options = &order->options;
+  const char *values[] = { options->at,
+                           options->until,
+                           options->legs,
+                           options->fallback_model,
+                           options->on_model_limit,
+                           order->unclear_time };
   g_autofree char *head = NULL;
 
   g_assert_true (g_str_has_suffix (prompt, order->text));
   head = g_strndup (prompt, strlen (prompt) - strlen (order->text));
-  g_assert_true (order->time == NULL || strstr (head, order->time) != NULL);
-  g_assert_false (order->time != NULL && order->next_window);
   fuzz_assert_utf8 (order->text);
-  fuzz_assert_utf8 (order->time);
+  for (gsize i = 0; i < G_N_ELEMENTS (values); i++)
+    {
+      g_assert_true (values[i] == NULL || strstr (head, values[i]) != NULL);
+      fuzz_assert_utf8 (values[i]);
+    }
+  /* No prompt widens what a job may do. */
+  g_assert_false (options->allow_paid || options->mode != NULL || options->message_file != NULL);
 }
 
 /* After a quoted time, nothing is taken for a command. */
@@ -25,7 +36,7 @@ check_as_message (const char *text)
   g_auto (RkOrder) order = rk_order_parse (prompt, '$', FUZZ_NOW);
 
   g_assert_cmpint (order.verb, ==, RK_ORDER_DELAY);
-  g_assert_cmpstr (order.time, ==, "9:00");
+  g_assert_cmpstr (order.options.at, ==, "9:00");
   g_assert_cmpstr (order.text, ==, message);
 }
 

@@ -43,7 +43,8 @@ check (const char *text, gsize length, GRand *random)
 
   fuzz_assert_explained (is_time, error);
   g_assert_true (is_time || time == 0);
-  if (rk_time_parse (text, now, zone, RK_PARSE_ALLOW_PAST | RK_PARSE_ALLOW_DAY, &lenient, NULL))
+  if (rk_time_parse (text, now, zone, RK_PARSE_ALLOW_PAST | RK_PARSE_ALLOW_DAY | RK_PARSE_LOOK_BACK,
+                     &lenient, NULL))
     check_round_trip (lenient, now, zone);
   if (is_time)
     {

@@ -139,10 +139,55 @@ test_orders (void)
       g_auto (RkOrder) order = rk_order_parse (cases[i].prompt, '/', NOW);
 
       if (order.verb != cases[i].verb || g_strcmp0 (order.text, cases[i].text) != 0
-          || g_strcmp0 (order.time, cases[i].time) != 0 || g_strcmp0 (order.job, cases[i].job) != 0
-          || order.next_window != (strstr (cases[i].prompt, "--next") != NULL))
+          || g_strcmp0 (order.options.at, cases[i].time) != 0
+          || g_strcmp0 (order.job, cases[i].job) != 0
+          || order.options.next_window != (strstr (cases[i].prompt, "--next") != NULL))
         g_test_fail_printf ("%s: %d, %s, %s, %s", cases[i].prompt, order.verb, order.text,
-                            order.time, order.job);
+                            order.options.at, order.job);
+    }
+}
+
+static void
+test_options (void)
+{
+  static const struct
+  {
+    const char *typed, *text, *at, *until, *legs;
+    gboolean hold;
+    const char *refused;
+  } cases[] = {
+    { "--until 08:00 go", "go", .until = "08:00" },
+    { "--until=08:00 go", "go", .until = "08:00" },
+    { "--until \"fri 8:00\" --hold go", "go", .until = "fri 8:00", .hold = TRUE },
+    { "—hold at tomorrow 2am --until 8am --legs 5\ngo", "go", "tomorrow 2am", "8am", "5", TRUE },
+    { "at 9:00 at 10:00 we meet", "at 10:00 we meet", "9:00" },
+    { "--at least fix it", "fix it", "least" },
+    { "--until", "", .until = "" },
+    { "--hold --allow-paid go", "--allow-paid go", .hold = TRUE, .refused = "--allow-paid" },
+    { "--permission-mode=plan go", "--permission-mode=plan go", .refused = "--permission-mode" },
+    { "-- --hold is broken", "--hold is broken" },
+    { "-- a comment in SQL", "-- a comment in SQL" },
+    { "--verbose is broken", "--verbose is broken" },
+    { "--hold=2 is wrong", "--hold=2 is wrong" },
+    { "- hold on\n- go", "- hold on\n- go" },
+    { "-hold the deploy", "-hold the deploy" },
+    { "until 8:00 keep going", "until 8:00 keep going" },
+    { "document --until 08:00", "document --until 08:00" },
+    { "at 9:00 yesterday it broke", "yesterday it broke", "9:00" },
+  };
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_autofree char *prompt = g_strconcat ("/delay ", cases[i].typed, NULL);
+      g_auto (RkOrder) order = rk_order_parse (prompt, '/', NOW);
+
+      g_test_message ("%s", prompt);
+      g_assert_cmpstr (order.text, ==, cases[i].text);
+      g_assert_cmpstr (order.options.at, ==, cases[i].at);
+      g_assert_cmpstr (order.options.until, ==, cases[i].until);
+      g_assert_cmpstr (order.options.legs, ==, cases[i].legs);
+      g_assert_cmpint (order.options.hold, ==, cases[i].hold);
+      g_assert_cmpstr (order.refused_option, ==, cases[i].refused);
     }
 }
 
@@ -203,6 +248,7 @@ main (int argc, char **argv)
   g_test_add_func ("/gear/the-innermost-project-decides", test_the_innermost_project_decides);
   g_test_add_func ("/gear/the-wall", test_the_wall);
   g_test_add_func ("/gear/orders", test_orders);
+  g_test_add_func ("/gear/options", test_options);
   g_test_add_func ("/gear/gear-orders", test_gear_orders);
   g_test_add_func ("/gear/a-message-is-always-the-end-of-what-was-typed",
                    test_a_message_is_always_the_end_of_what_was_typed);

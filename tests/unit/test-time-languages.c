@@ -156,7 +156,7 @@ test_time_ends_where_message_begins (void)
     {
       g_auto (RkOrder) order = rk_order_parse (cases[i].prompt, '/', NOW);
 
-      g_assert_cmpstr (order.time, ==, cases[i].time);
+      g_assert_cmpstr (order.options.at, ==, cases[i].time);
       g_assert_cmpstr (order.text, ==, cases[i].text);
     }
 }

@@ -320,6 +320,36 @@ test_any_text_gives_a_time_or_an_error (void)
     }
 }
 
+static void
+test_looking_back (void)
+{
+  static const char *const cases[][2] = {
+    { "2027-01-03T00:00:00Z", "yesterday|last sun|昨天|昨日|어제|вчера|учора" },
+    { "2027-01-03T09:00:00Z", "yesterday 9am|9:00 yesterday|昨天上午9点|вчера в 9" },
+    { "2026-12-28T00:00:00Z", "last Monday" },
+    { "2027-01-02T11:00:00Z", "2 days ago|-2d|两天前|2日前|2일 전|2 дня назад|2 дні тому" },
+    { "2027-01-04T10:00:00Z", "an hour ago|-1h|1時間前" },
+  };
+  g_autoptr (GTimeZone) zone = g_time_zone_new_utc ();
+  RkParseFlags flags = RK_PARSE_ALLOW_PAST | RK_PARSE_ALLOW_DAY;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (cases); i++)
+    {
+      g_auto (GStrv) spellings = g_strsplit (cases[i][1], "|", -1);
+
+      for (char **text = spellings; *text != NULL; text++)
+        {
+          RkTime time = 0;
+
+          if (rk_time_parse (*text, rk_time_from_rfc3339 (MONDAY), zone, flags, &time, NULL)
+              || !rk_time_parse (*text, rk_time_from_rfc3339 (MONDAY), zone,
+                                 flags | RK_PARSE_LOOK_BACK, &time, NULL)
+              || time != rk_time_from_rfc3339 (cases[i][0]))
+            g_test_fail_printf ("%s", *text);
+        }
+    }
+}
+
 int
 main (int argc, char **argv)
 {
@@ -334,5 +364,6 @@ main (int argc, char **argv)
   g_test_add_func ("/time/a-daily-rule-pings-once-a-day", test_a_daily_rule_pings_once_a_day);
   g_test_add_func ("/time/any-text-gives-a-time-or-an-error",
                    test_any_text_gives_a_time_or_an_error);
+  g_test_add_func ("/time/looking-back", test_looking_back);
   return g_test_run ();
 }
