@@ -21,6 +21,7 @@ rk_outcome_clear (RkOutcome *outcome)
 {
   g_free (outcome->session);
   g_free (outcome->prompt);
+  g_free (outcome->turn);
   g_free (outcome->reply);
   g_free (outcome->activity);
   g_free (outcome->denied);

@@ -1,5 +1,6 @@
 #include "engine/rk-dispatch.h"
 
+#include "agents/rk-program.h"
 #include "core/rk-error.h"
 #include "core/rk-text.h"
 #include "engine/rk-alarm.h"
@@ -8,10 +9,10 @@
 #include "engine/rk-look.h"
 #include "engine/rk-pacing.h"
 #include "engine/rk-push.h"
+#include "engine/rk-recovery.h"
 #include "engine/rk-relay.h"
 #include "engine/rk-review.h"
 #include "engine/rk-runner.h"
-#include "engine/rk-settle.h"
 #include "engine/rk-unattended.h"
 #include "platform/rk-process.h"
 #include "platform/rk-translation.h"
@@ -215,7 +216,7 @@ make_pass (RkEngine *engine, Duties duties, RkOutlook *outlook, GError **error)
   g_autoptr (GPtrArray) workers = g_ptr_array_new_with_free_func ((GDestroyNotify) g_strfreev);
   Pass pass = { .engine = engine, .duties = duties, .workers = workers };
 
-  if (!rk_settle_abandoned (engine, error)
+  if (!rk_recovery_settle (engine, error)
       || ((duties & START_WORK) && !rk_relay_sweep (engine, error))
       || !advance (&pass, outlook, error))
     return FALSE;
@@ -256,7 +257,7 @@ rk_dispatch_recover (RkEngine *engine, GError **error)
   g_autoptr (GPtrArray) running = rk_store_load_running (engine->store, error);
 
   for (guint i = 0; running != NULL && i < running->len; i++)
-    if (rk_settle_is_abandoned (engine, running->pdata[i]))
+    if (rk_recovery_is_abandoned (engine, running->pdata[i]))
       return rk_dispatch_sync (engine, error);
   return running != NULL;
 }

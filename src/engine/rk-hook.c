@@ -1,5 +1,6 @@
 #include "engine/rk-hook.h"
 
+#include "agents/rk-program.h"
 #include "core/rk-error.h"
 #include "core/rk-text.h"
 #include "engine/rk-accounts.h"
@@ -7,7 +8,6 @@
 #include "engine/rk-chat.h"
 #include "engine/rk-dispatch.h"
 #include "engine/rk-relay.h"
-#include "engine/rk-settle.h"
 
 #include <glib/gi18n.h>
 

@@ -8,6 +8,7 @@
 #include "engine/rk-desktop.h"
 #include "engine/rk-dispatch.h"
 #include "engine/rk-look.h"
+#include "engine/rk-recall.h"
 #include "engine/rk-settle.h"
 
 #include <glib/gi18n.h>
@@ -357,8 +358,8 @@ rk_queue_retry (RkEngine *engine, const char *id, GError **error)
 {
   g_autoptr (RkJob) job = rk_store_find_job (engine->store, id, error);
 
-  return job != NULL && rk_settle_take_back_idle (engine, job->id, error)
-         && retry (engine, id, error) && rk_queue_prepare_account (engine, job->account, error)
+  return job != NULL && rk_recall_idle_prompt (engine, job->id, error) && retry (engine, id, error)
+         && rk_queue_prepare_account (engine, job->account, error)
          && rk_dispatch_sync (engine, error);
 }
 

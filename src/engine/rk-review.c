@@ -149,7 +149,7 @@ review (RkEngine *engine, RkState *state, RkJob *job, const RkSession *session)
   RkAccount *account = rk_state_find_account (state, job->account);
   RkReason ending = RK_REASON_NONE;
 
-  job->route = RK_ROUTE_HEADLESS;
+  job->route = job->sent_text != NULL ? RK_ROUTE_INBOX : RK_ROUTE_HEADLESS;
   job->obstacle =
       session == NULL && job->transcript != NULL ? RK_REASON_NO_SESSION : RK_REASON_NONE;
   job->obstacle_until = 0;

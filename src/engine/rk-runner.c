@@ -5,15 +5,15 @@
 #include "core/rk-text.h"
 #include "engine/rk-commits.h"
 #include "engine/rk-look.h"
+#include "engine/rk-recall.h"
+#include "engine/rk-recovery.h"
 #include "engine/rk-relay.h"
 #include "engine/rk-review.h"
 #include "engine/rk-settle.h"
-#include "platform/rk-lock.h"
 #include "platform/rk-power.h"
 #include "platform/rk-process.h"
 
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 
 #define PING_TIMEOUT_SECONDS 120
 #define BOUNDS_INTERVAL 10
@@ -129,7 +129,7 @@ check_billing (Runner *self, const char *folder)
       return give_back (self, RK_REASON_KEY_BILLING, inspection.detail);
     case RK_LOGIN_UNKNOWN:
     default:
-      rk_settle_end_tools (self->account, self->job);
+      rk_recall_work (self->account, self->job);
       return give_back (self, RK_REASON_RETRY, inspection.detail);
     }
 }
@@ -176,8 +176,8 @@ write_intent (Runner *self)
       self->model = g_strdup (rk_state_choose_model (self->state, job));
       if (g_strcmp0 (self->model, job->model) != 0)
         rk_engine_log (self->engine, job, RK_REASON_FALLBACK, self->model, 0);
-
       shield_other_jobs (self);
+      rk_recovery_hold_prompt (self->engine, self->run);
     }
 
   job->watch = FALSE;
@@ -235,6 +235,16 @@ prepare (Runner *self)
     return TRUE;
   rk_process_end (self->session->client.pid, self->session->client.identity);
   return look_again (self, FALSE);
+}
+
+/* From here on, a kill can leave it in doubt whether the model has got the prompt. */
+static gboolean
+release_prompt (Runner *self)
+{
+  g_autoptr (GError) error = NULL;
+
+  return rk_recovery_release_prompt (self->engine, self->run, &error)
+         || give_back (self, RK_REASON_RETRY, error->message);
 }
 
 /* Use by other sessions in the same minutes cannot be told from the run's own. */
@@ -369,7 +379,7 @@ run_headless (Runner *self, const char *folder)
   self->program->agent->run (self->program, &run, &self->outcome);
 
   if (self->outcome.ending == RK_ENDING_CUT_OFF || self->was_stopped || self->attempt.met_ceiling)
-    rk_settle_end_tools (self->account, self->job);
+    rk_recall_work (self->account, self->job);
   if (self->job->kind != RK_JOB_PREHEAT)
     add_transcript (self);
 }
@@ -433,7 +443,7 @@ hand_over (Runner *self)
   if (!self->program->agent->hand_over (self->program, self->session, self->job->sent_text, &error))
     return give_back (self, RK_REASON_NO_INBOX, error->message);
   follow_client (self);
-  if (!self->outcome.recorded && rk_settle_take_back (self->state, self->job))
+  if (!self->outcome.recorded && rk_recall_prompt (self->state, self->job))
     return give_back (self, RK_REASON_NO_INBOX, _ ("it did not take up the prompt"));
   /* A client reports nothing to us, so only a reading shows what its turn has used. */
   if (self->outcome.ending == RK_ENDING_FINISHED)
@@ -450,7 +460,7 @@ attempt (Runner *self)
   g_autofree char *folder = self->job->folder != NULL ? g_strdup (self->job->folder)
                                                       : rk_engine_get_neutral_folder (self->engine);
 
-  if (!check_billing (self, folder) || !prepare (self))
+  if (!check_billing (self, folder) || !prepare (self) || !release_prompt (self))
     return;
 
   if (self->job->route != RK_ROUTE_INBOX)
@@ -473,8 +483,7 @@ rk_runner_run (RkEngine *engine, const char *job_id, const char *run, GError **e
   Runner self = {
     .engine = engine, .job_id = job_id, .run = run, .bounds_checked_at = rk_time_now ()
   };
-  g_autofree char *lock_path = rk_settle_get_run_lock (engine, run);
-  g_autoptr (RkLock) lock = rk_lock_take (lock_path, RK_LOCK_TRY, &self.error);
+  g_autoptr (RkLock) lock = rk_recovery_begin_run (engine, run, &self.error);
 
   rk_process_defer_ending ();
   rk_quota_init (&self.report);
@@ -487,7 +496,7 @@ rk_runner_run (RkEngine *engine, const char *job_id, const char *run, GError **e
         attempt (&self);
     }
   if (lock != NULL)
-    g_unlink (lock_path);
+    rk_recovery_end_run (engine, run);
 
   g_clear_pointer (&self.state, rk_state_free);
   g_clear_pointer (&self.program, rk_program_free);

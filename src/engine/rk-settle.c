@@ -1,16 +1,10 @@
 #include "engine/rk-settle.h"
 
-#include "agents/rk-program.h"
 #include "core/rk-text.h"
 #include "engine/rk-commits.h"
-#include "platform/rk-lock.h"
-#include "platform/rk-process.h"
-#include "platform/rk-wsl.h"
 
 #include <glib/gi18n.h>
-#include <glib/gstdio.h>
 
-#define RUNNER_START_PATIENCE 20
 #define SPEND_CAP_RETRY RK_HOUR
 #define NO_RESET_RETRY (20 * RK_MINUTE)
 #define WINDOW_ROUNDING (20 * RK_MINUTE)
@@ -222,80 +216,6 @@ end_run (RkEngine *engine, RkJob *job)
   return stop == RK_REASON_NONE;
 }
 
-/* Whether the transcript is sure to show a prompt that went out, since what the agent printed died
- * with the runner. A new session's id may have too, and a power cut can lose any file's end. */
-static gboolean
-would_be_recorded (const RkAccount *account, const RkJob *job, const RkOutcome *outcome)
-{
-  gint64 booted_at = g_get_real_time () - g_get_monotonic_time ();
-
-  return rk_agent_of (account)->records_first && job->route != RK_ROUTE_SHARED
-         && job->transcript != NULL && outcome->length >= job->sent_offset
-         && job->sent_at > booted_at;
-}
-
-static gboolean
-settle_dead_run (RkEngine *engine, const RkJob *seen, GError **error)
-{
-
-  g_autoptr (RkTransaction) transaction = NULL;
-  g_autoptr (RkState) state = NULL;
-  g_auto (RkOutcome) outcome = { 0 };
-  RkAccount *account;
-  RkJob *job;
-
-  /* The runner may have ended in good order since it was seen, leaving a server behind on purpose.
-   */
-  state = rk_engine_load (engine, error);
-  job = state != NULL ? rk_state_find_job (state, seen->id) : NULL;
-  if (job == NULL || g_strcmp0 (job->run, seen->run) != 0)
-    return state != NULL;
-  rk_settle_end_tools (rk_state_find_account (state, job->account), job);
-
-  g_clear_pointer (&state, rk_state_free);
-  transaction = rk_store_begin (engine->store);
-  state = rk_engine_load (engine, error);
-  job = state != NULL ? rk_state_find_job (state, seen->id) : NULL;
-  if (job == NULL || g_strcmp0 (job->run, seen->run) != 0)
-    return state != NULL;
-
-  account = rk_state_find_account (state, job->account);
-  if (job->sent_text == NULL)
-    rk_settle_unsent (engine, state, job, RK_REASON_INTERRUPTED, NULL);
-  /* The client carries on without us, and reviews follow it from here. */
-  else if (job->route == RK_ROUTE_INBOX)
-    rk_settle_unsent (engine, state, job, RK_REASON_NONE, NULL);
-  else
-    {
-      rk_settle_trace (account, job, &outcome);
-      /* The runner's death interrupted the agent, and that may be recorded as the user's doing. */
-      if (outcome.ending == RK_ENDING_USER && !outcome.prompted)
-        outcome.ending = RK_ENDING_CUT_OFF;
-      outcome.replied |= job->reason == RK_REASON_WORKING;
-      outcome.has_begun = !would_be_recorded (account, job, &outcome);
-      rk_settle (engine, state, job, &(RkAttempt){ .outcome = &outcome });
-    }
-  rk_store_save_job (engine->store, job);
-  rk_store_save_account (engine->store, account);
-  return rk_store_commit (transaction, error);
-}
-
-/* The lock's file stays until the end, so that a runner which is only late cannot make another. */
-static gboolean
-settle_if_abandoned (RkEngine *engine, const RkJob *seen, GError **error)
-{
-  g_autofree char *path = rk_settle_get_run_lock (engine, seen->run);
-  g_autoptr (GError) failure = NULL;
-  g_autoptr (RkLock) lock = rk_lock_take (path, RK_LOCK_TRY, &failure);
-  gboolean succeeded;
-
-  if (lock == NULL && failure == NULL)
-    return TRUE;
-  succeeded = settle_dead_run (engine, seen, error);
-  g_unlink (path);
-  return succeeded;
-}
-
 /* A transcript is written a moment late, so a kill can lose a prompt that the model has acted on.
  * Sending it again might repeat that, and "continue" would continue something else. */
 static gboolean
@@ -348,7 +268,7 @@ void
 rk_settle_unsent (RkEngine *engine, RkState *state, RkJob *job, RkReason setback,
                   const char *detail)
 {
-  if (setback == RK_REASON_NO_INBOX)
+  if (setback != RK_REASON_NONE)
     g_clear_pointer (&job->sent_text, g_free);
   if (!end_run (engine, job) || !rk_job_is_active (job))
     return;
@@ -374,89 +294,4 @@ rk_settle_trace (const RkAccount *account, const RkJob *job, RkOutcome *outcome)
 
   if (session != NULL)
     agent->trace (session->transcript, job->sent_offset, job->sent_text, outcome);
-}
-
-gboolean
-rk_settle_take_back (const RkState *state, const RkJob *job)
-{
-  const RkAccount *account = rk_state_find_account (state, job->account);
-  g_auto (GStrv) environment = g_get_environ ();
-  g_autoptr (RkProgram) program = NULL;
-
-  if (job->sent_text == NULL || rk_agent_of (account)->take_back == NULL)
-    return FALSE;
-  program = rk_program_find (account, &state->settings, environment);
-  return program != NULL && program->agent->take_back (program, job->session, job->sent_text);
-}
-
-gboolean
-rk_settle_take_back_idle (RkEngine *engine, const char *id, GError **error)
-{
-  g_autoptr (RkJob) job = rk_store_find_job (engine->store, id, NULL);
-  g_autoptr (RkState) state =
-      job != NULL && job->sent_text != NULL ? rk_engine_load (engine, NULL) : NULL;
-  g_autoptr (RkTransaction) transaction = NULL;
-
-  if (state == NULL || job->state == RK_JOB_RUNNING || !rk_settle_take_back (state, job))
-    return TRUE;
-
-  transaction = rk_store_begin (engine->store);
-  rk_job_free (job);
-  job = rk_store_find_job (engine->store, id, error);
-  if (job == NULL)
-    return FALSE;
-  if (job->state != RK_JOB_RUNNING)
-    g_clear_pointer (&job->sent_text, g_free);
-  rk_store_save_job (engine->store, job);
-  return rk_store_commit (transaction, error);
-}
-
-void
-rk_settle_end_tools (const RkAccount *account, const RkJob *job)
-{
-  const RkAgent *agent = rk_agent_of (account);
-  g_autoptr (RkSession) session = NULL;
-  g_auto (RkOutcome) outcome = { 0 };
-
-  rk_process_end_marked (RK_RUN_VARIABLE, job->run);
-  rk_wsl_end_marked (account->folder, RK_RUN_VARIABLE, job->run);
-  if (job->route != RK_ROUTE_SHARED || job->sent_text == NULL)
-    return;
-
-  /* A server lets the commands of an interrupted turn run on, among those of the user's turns. */
-  session = agent->read_session (account, job->session, job->transcript);
-  rk_settle_trace (account, job, &outcome);
-  if (session != NULL && session->client.is_shared && outcome.recorded && !outcome.prompted
-      && outcome.ending != RK_ENDING_FINISHED)
-    rk_process_end_new_children (session->client.pid, agent->session_variable, job->session,
-                                 job->sent_at);
-}
-
-char *
-rk_settle_get_run_lock (RkEngine *engine, const char *run)
-{
-  g_autofree char *name = g_strconcat ("run-", run, NULL);
-
-  return rk_engine_get_lock_path (engine, name);
-}
-
-gboolean
-rk_settle_is_abandoned (RkEngine *engine, const RkJob *job)
-{
-  g_autofree char *path = rk_settle_get_run_lock (engine, job->run);
-
-  return (job->attached || ABS (rk_time_now () - job->started_at) > RUNNER_START_PATIENCE)
-         && !rk_lock_is_held (path);
-}
-
-gboolean
-rk_settle_abandoned (RkEngine *engine, GError **error)
-{
-  g_autoptr (GPtrArray) running = rk_store_load_running (engine->store, error);
-
-  for (guint i = 0; running != NULL && i < running->len; i++)
-    if (rk_settle_is_abandoned (engine, running->pdata[i])
-        && !settle_if_abandoned (engine, running->pdata[i], error))
-      return FALSE;
-  return running != NULL;
 }

@@ -9,9 +9,10 @@
 #include "engine/rk-host.h"
 #include "engine/rk-index.h"
 #include "engine/rk-install.h"
+#include "engine/rk-recall.h"
 #include "engine/rk-receipt.h"
+#include "engine/rk-recovery.h"
 #include "engine/rk-review.h"
-#include "engine/rk-settle.h"
 #include "platform/rk-notify.h"
 
 #include <errno.h>
@@ -50,7 +51,7 @@ request_stop (RkEngine *engine, const char *const *ids, RkReason reason, gboolea
 static gboolean
 take_back_prompts (RkEngine *engine, const char *const *ids, GError **error)
 {
-  while (*ids != NULL && rk_settle_take_back_idle (engine, *ids, error))
+  while (*ids != NULL && rk_recall_idle_prompt (engine, *ids, error))
     ids++;
   return *ids == NULL;
 }
@@ -62,7 +63,7 @@ stop (RkEngine *engine, const char *const *ids, RkReason reason, GError **error)
   gboolean is_running;
 
   while (request_stop (engine, ids, reason, &is_running, error)
-         && rk_settle_abandoned (engine, error))
+         && rk_recovery_settle (engine, error))
     {
       if (!is_running)
         return take_back_prompts (engine, ids, error) && rk_dispatch_sync (engine, error);
@@ -125,25 +126,12 @@ check_takeover (const RkJob *job, const RkProgram *program, const RkSession *ses
 static gboolean
 is_ours (const char *name)
 {
-  static const char *const patterns[] = { "rekindle.db",
-                                          "rekindle.db-wal",
-                                          "rekindle.db-shm",
-                                          "changed",
-                                          "ticked",
-                                          "empty",
-                                          "alarm.lock",
-                                          "tick.lock",
-                                          "serve.lock",
-                                          "window.lock",
-                                          "run-*.lock",
-                                          "audit-*.jsonl",
-                                          "audit-*.jsonl.1",
-                                          RK_RECEIPT_PATTERN,
-                                          RK_INDEX_PATTERN,
-                                          RK_DESKTOP_FILE,
-                                          "announce.lock",
-                                          "push.lock",
-                                          NULL };
+  static const char *const patterns[] = {
+    "rekindle.db",    "rekindle.db-wal", "rekindle.db-shm", "changed",         "ticked",
+    "empty",          "alarm.lock",      "tick.lock",       "serve.lock",      "window.lock",
+    "run-*.lock",     "run-*.unsent",    "audit-*.jsonl",   "audit-*.jsonl.1", RK_RECEIPT_PATTERN,
+    RK_INDEX_PATTERN, RK_DESKTOP_FILE,   "announce.lock",   "push.lock",       NULL
+  };
 
   for (const char *const *pattern = patterns; *pattern != NULL; pattern++)
     if (g_pattern_match_simple (*pattern, name))

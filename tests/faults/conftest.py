@@ -15,3 +15,13 @@ def model(world):
 @pytest.fixture
 def clock(world):
     return Clock(world)
+
+
+@pytest.fixture
+def tally(request, record_property):
+    """Takes a Crashes, whose outcomes a slow test then adds to the closing table."""
+    taken = []
+    yield lambda crashes: taken.append(crashes) or crashes
+    for crashes in taken if request.node.get_closest_marker("slow") else []:
+        for outcome, number in (+crashes.tally).items():
+            record_property(f"{request.node.originalname}, {crashes.name}: {outcome}", number)

@@ -6,7 +6,6 @@ import random
 import time
 from collections import Counter
 from contextlib import closing
-from dataclasses import replace
 
 import pytest
 
@@ -16,8 +15,8 @@ from support.crash import (
     PAGES,
     ROLES,
     WRITES,
-    Crashes,
     Kill,
+    StandInCrashes,
     kill_together,
 )
 from support.receiver import Receiver
@@ -36,25 +35,13 @@ SERIES = {
 
 
 @pytest.fixture
-def crashes(world, request, record_property):
-    crashes = Crashes(world)
-    yield crashes
-    if request.node.get_closest_marker("slow"):
-        for outcome, number in (+crashes.tally).items():
-            record_property(f"{request.node.originalname}: {outcome}", number)
-
-
-def kill_in_turn(crashes, blow):
-    for step in itertools.count(1):
-        if not crashes.play(replace(blow, step=step)):
-            break
-    assert step > 3, "the probe counted no steps"
-    crashes.check_notifications()
+def crashes(world, tally):
+    return tally(StandInCrashes(world))
 
 
 @pytest.mark.parametrize("series", SERIES)
 def test_a_kill_at_each_commit(crashes, series):
-    kill_in_turn(crashes, SERIES[series])
+    crashes.play_in_turn(SERIES[series])
 
 
 @pytest.mark.parametrize(
@@ -69,7 +56,7 @@ def test_no_kill_loses_a_push_message(world, crashes, blow):
     with closing(Receiver()) as receiver:
         world.run("push", "ntfy", receiver.url)
 
-        kill_in_turn(crashes, blow)
+        crashes.play_in_turn(blow)
 
     told = Counter(post["headers"]["X-Title"] for post in receiver.posts)
     assert len(told) == len(crashes.texts)
@@ -82,7 +69,7 @@ def test_no_kill_loses_a_push_message(world, crashes, blow):
 @pytest.mark.parametrize("role", ROLES)
 def test_a_kill_at_each_write(crashes, role, victims):
     is_other = victims == "all"
-    kill_in_turn(crashes, Kill(role, 0, victims, WRITES, is_new=is_other, records_late=is_other))
+    crashes.play_in_turn(Kill(role, 0, victims, WRITES, is_new=is_other, records_late=is_other))
 
 
 @pytest.mark.slow
@@ -104,7 +91,27 @@ def test_kills_at_random_moments(crashes, seed):
             dice.choice([0, dice.randint(1, 900)]),
         )
         crashes.play(Kill(role, *moment, *(dice.random() < 0.5 for _ in range(3))))
-    crashes.check_notifications()
+    crashes.check_ends()
+
+
+def test_a_prompt_that_was_stored_but_never_left_is_sent_unless_the_power_was_cut(world, crashes):
+    doubt = "in doubt, had not arrived"
+    for step in itertools.count(1):
+        assert crashes.play(Kill("runner", step, is_later=False))
+        if crashes.tally[doubt]:
+            break
+    strike = crashes.strike
+
+    def strike_and_reboot(pid):
+        assert world.sql("SELECT 1 FROM jobs WHERE sent_text NOT NULL")
+        (note,) = world.data.glob("run-*.unsent")
+        note.write_text(str(int(note.read_text()) - 60_000_000))
+        strike(pid)
+
+    crashes.strike = strike_and_reboot
+    crashes.play(Kill("runner", step - 1, is_later=False))
+
+    assert crashes.tally[doubt] == 2
 
 
 def test_serve_hears_of_a_job_whose_command_is_killed(world, model):

@@ -13,6 +13,7 @@
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
+#include <sys/socket.h>
 #include <sys/syscall.h>
 #include <time.h>
 #include <unistd.h>
@@ -124,6 +125,20 @@ write (int file, const void *bytes, size_t length)
   if (length != sizeof (uint64_t))
     step (WRITES);
   return NEXT (write) (file, bytes, length);
+}
+
+ssize_t
+send (int socket, const void *bytes, size_t length, int flags)
+{
+  step (WRITES);
+  return NEXT (send) (socket, bytes, length, flags);
+}
+
+int
+shutdown (int socket, int how)
+{
+  step (WRITES);
+  return NEXT (shutdown) (socket, how);
 }
 
 ssize_t

@@ -1,15 +1,18 @@
 """Takes a job through its life with one kill, and then judges what is left."""
 
+import itertools
 import os
 import re
 import signal
 import subprocess
 import time
+from abc import ABC, abstractmethod
 from collections import Counter
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime, timezone
 from pathlib import Path
+from typing import NamedTuple
 
 from support.busy_week import use_scheduler, write_script
 from support.desktop import Desktop
@@ -23,6 +26,7 @@ ROLES = {"add": "add", "tick": "tick", "look": "look", "runner": "run", "agent":
 ROLES |= {"announcer": "announce"}
 WORDS = ROLES | {"pusher": "push"}
 IN_DOUBT = "before it had saved the prompt"
+TOLD = "Finished|Failed|The open session was handed"
 LEAP = 100
 
 SYSTEMCTL = """
@@ -81,6 +85,16 @@ class Kill:
     records_late: bool = False
 
 
+class Job(NamedTuple):
+    id: str = ""
+    state: str = "done"
+    reason: str = ""
+    detail: str = ""
+    route: str = ""
+    not_before: int = 0
+    run: str | None = None
+
+
 def read_states(pid: int) -> set[str]:
     """Of its threads: S for asleep, T for stopped."""
     with suppress(OSError):
@@ -89,10 +103,14 @@ def read_states(pid: int) -> set[str]:
     return set()
 
 
-def find_run(pid: int) -> str | None:
+def read_variable(pid: int, name: str) -> str | None:
     with suppress(OSError):
         environment = Path(f"/proc/{pid}/environ").read_text()
-        return next(iter(re.findall("REKINDLE_RUN=([^\0]*)", environment)), None)
+        return next(iter(re.findall(f"{name}=([^\0]*)", environment)), None)
+
+
+def find_run(pid: int) -> str | None:
+    return read_variable(pid, "REKINDLE_RUN")
 
 
 def kill(pids: list[int], number: int = signal.SIGKILL) -> None:
@@ -107,70 +125,98 @@ def kill_together(pids: list[int]) -> None:
     kill(pids)
 
 
-class Crashes:
+class Crashes(ABC):
+    """What was started before this, such as a terminal, is the user's and is never killed."""
+
     def __init__(self, world: World) -> None:
         self.world = world
         self.desktop = Desktop(world)
-        self.bystanders = {child.pid for child in world.children}
-        self.model = Model(world)
         self.timer = Timer(world)
         self.plan = world.runtime / "plan"
         world.preload("freeze-probe", FREEZE_PLAN=str(self.plan))
         self.texts: dict[str, Kill] = {}
         self.tally = Counter()
 
+    @abstractmethod
+    def set_stage(self) -> str:
+        """For the next life. Returns its session."""
+
+    @abstractmethod
+    def list_agents(self) -> list[int]: ...
+
+    @abstractmethod
+    def count(self, text: str) -> int:
+        """How often the model got this."""
+
     def play(self, blow: Kill) -> bool:
         """Returns whether the life had that step, and so the kill."""
-        text = f"task {len(self.texts)} of the night"
-        session = "new" if blow.is_new else self.model.new_session().id
-        self.texts[text] = self.blow = blow
+        self.text = f"task {len(self.texts)} of the night"
+        self.texts[self.text] = self.blow = blow
         self.has_struck = False
-        self._lay_plan()
-
-        time_options = ["--at", "+3min"] * blow.is_later
-        command = [REKINDLE, "add", "-m", text, "--session", session, *time_options]
-        adding = self.world.start(*command, stdout=subprocess.DEVNULL)
-        self._wait_for_rest()
-        assert adding.wait() in (0, -signal.SIGKILL), blow
-        self._live_on(text)
-        self._judge(text, was_promised=adding.returncode == 0)
-        return self.has_struck
-
-    def count_steps(self) -> int:
-        return self.plan.with_suffix(".steps").stat().st_size
-
-    def check_notifications(self) -> None:
-        """The end of every job was told."""
-        told = {title for title, body in self.desktop.notifications() if re.match("F[ia]", body)}
-        for (text,) in self.world.sql("SELECT text FROM jobs"):
-            assert any(text in title for title in told), f"nobody was told: {self.texts[text]}"
-
-    def _lay_plan(self) -> None:
-        blow, late = self.blow, self.model.stage / "records-late"
-        late.touch() if blow.records_late else late.unlink(missing_ok=True)
+        session = self.set_stage()
         self.plan.with_suffix(".pid").write_text("")
         self.plan.with_suffix(".steps").write_text("")
         self.plan.write_text(f"{WORDS[blow.role]} {blow.step} {blow.grain} {blow.delay}")
 
-    def _list(self, *words: str) -> list[int]:
-        return [pid for pid in self.world.processes(*words) if pid not in self.bystanders]
+        time_options = ["--at", "+3min"] * blow.is_later
+        command = [REKINDLE, "add", "-m", self.text, "--session", session, *time_options]
+        adding = self.world.start(*command, stdout=subprocess.DEVNULL)
+        self._wait_for_rest()
+        assert adding.wait() in (0, -signal.SIGKILL), blow
+        self._live_on()
+        self._judge(was_promised=adding.returncode == 0)
+        return self.has_struck
 
-    def _strike(self) -> None:
+    def play_in_turn(self, blow: Kill) -> None:
+        for step in itertools.count(1):
+            if not self.play(replace(blow, step=step)):
+                break
+        assert step > 3, "the probe counted no steps"
+        self.check_ends()
+
+    def count_steps(self) -> int:
+        return self.plan.with_suffix(".steps").stat().st_size
+
+    def check_ends(self) -> None:
+        """The end of every job was told, and no prompt came again in a later life."""
+        told = {title for title, body in self.desktop.notifications() if re.match(TOLD, body)}
+        for (text,) in self.world.sql("SELECT text FROM jobs"):
+            assert any(text in title for title in told), f"nobody was told: {self.texts[text]}"
+            assert self.count(text) <= 1, f"delivered twice: {self.texts[text]}"
+
+    def watch(self) -> None:
+        """Called over and over while anything of Rekindle's is at work."""
         pid = int(self.plan.with_suffix(".pid").read_text() or 0)
-        if self.has_struck or "T" not in read_states(pid):
-            return
+        if not self.has_struck and "T" in read_states(pid):
+            self.strike(pid)
+
+    def strike(self, pid: int) -> None:
         victims = self.blow.victims
-        pids = self._list() if victims == "all" else [pid] * (victims == "itself")
-        pids += self._list("work", "run") if victims in ("runner", "both") else []
-        pids += self._list(AGENT) if victims in ("agent", "both") else []
+        pids = self.processes() if victims == "all" else [pid] * (victims == "itself")
+        pids += self.processes("work", "run") if victims in ("runner", "both") else []
+        pids += self.list_agents() if victims in ("agent", "both") else []
         kill_together(pids)
         kill([pid], signal.SIGCONT)
         self.has_struck = True
 
+    def pass_time(self) -> None:
+        self.timer.leap(LEAP)
+        self._wait_for_rest()
+
+    def is_in_doubt(self, job: Job) -> bool:
+        return job.state == "failed" and IN_DOUBT in job.detail
+
+    def processes(self, *words: str) -> list[int]:
+        return [pid for pid in self.world.processes(*words) if read_variable(pid, "FREEZE_PLAN")]
+
+    def find_job(self) -> Job | None:
+        query = f"SELECT {', '.join(Job._fields)} FROM jobs WHERE text = ?"
+        return next(map(Job._make, self.world.sql(query, self.text)), None)
+
     def _is_at_rest(self) -> bool:
         """Nothing is left but what dead runs have orphaned, and ticks that wait for a time."""
-        busy = [pid for pid in self._list() if not find_run(pid)]
-        waiting = self._list("tick") if busy else []
+        busy = [pid for pid in self.processes() if not find_run(pid)]
+        waiting = self.processes("tick") if busy else []
         return all(pid in waiting and read_states(pid) == {"S"} for pid in busy)
 
     def _wait_for_rest(self) -> None:
@@ -178,39 +224,54 @@ class Crashes:
         while calm < 2:
             assert time.monotonic() < deadline, f"no rest: {self.blow}"
             time.sleep(0.02)
-            self._strike()
+            self.watch()
             calm = calm + 1 if self._is_at_rest() else 0
 
-    def _find(self, text: str) -> tuple | None:
-        query = "SELECT state, detail, not_before, run FROM jobs WHERE text = ?"
-        return next(iter(self.world.sql(query, text)), None)
-
-    def _live_on(self, text: str) -> None:
+    def _live_on(self) -> None:
         """Lets time pass, with no help from the user, until nothing more will happen."""
         for _ in range(60):
-            state, _, not_before, run = self._find(text) or ("done", None, 0, None)
-            orphans = set(map(find_run, self._list())) - {None, run}
-            assert orphans <= {(self._find(text) or [None])[-1]}, f"unwatched: {self.blow}"
-            if state in FINAL_STATES and self.timer.calendar() is None and not self._list():
+            job = self.find_job() or Job()
+            orphans = set(map(find_run, self.processes())) - {None, job.run}
+            assert orphans <= {(self.find_job() or job).run}, f"unwatched: {self.blow}"
+            if job.state in FINAL_STATES and self.timer.calendar() is None and not self.processes():
                 return
-            if state not in FINAL_STATES and not self._list():
-                assert self.timer.time() <= max(not_before, time.time()), f"no alarm: {self.blow}"
-            self.timer.leap(LEAP)
-            self._wait_for_rest()
-        raise AssertionError(f"no end: {self.blow} {self._find(text)} {self.timer.calendar()}")
+            if job.state not in FINAL_STATES and not self.processes():
+                due_at = max(job.not_before, time.time())
+                assert self.timer.time() <= due_at, f"no alarm: {self.blow} {job}"
+            self.pass_time()
+        raise AssertionError(f"no end: {self.blow} {job} {self.timer.calendar()}")
 
-    def _judge(self, text: str, was_promised: bool) -> None:
-        job, count = self._find(text), self.model.count(text)
+    def _judge(self, was_promised: bool) -> None:
+        job, count = self.find_job(), self.count(self.text)
         assert self.world.sql("PRAGMA integrity_check") == [("ok",)], self.blow
         assert count <= 1, f"delivered twice: {self.blow}"
         if job is None:
             assert not was_promised and count == 0, f"lost: {self.blow}"
             outcome = "never queued"
-        elif job[0] == "done":
+        elif job.state == "done":
             assert count == 1, f"lost: {self.blow}"
             outcome = "delivered"
         else:
-            assert job[0] == "failed" and IN_DOUBT in job[1], f"{job}: {self.blow}"
+            assert self.is_in_doubt(job), f"{job}: {self.blow}"
             outcome = "in doubt, had arrived" if count else "in doubt, had not arrived"
         assert self.has_struck or outcome == "delivered", self.blow
         self.tally[outcome] += self.has_struck
+
+
+class StandInCrashes(Crashes):
+    name = "stand-in"
+
+    def __init__(self, world: World) -> None:
+        self.model = Model(world)
+        super().__init__(world)
+
+    def set_stage(self) -> str:
+        late = self.model.stage / "records-late"
+        late.touch() if self.blow.records_late else late.unlink(missing_ok=True)
+        return "new" if self.blow.is_new else self.model.new_session().id
+
+    def list_agents(self) -> list[int]:
+        return self.processes(AGENT)
+
+    def count(self, text: str) -> int:
+        return self.model.count(text)

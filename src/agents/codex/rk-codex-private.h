@@ -2,6 +2,7 @@
 
 #include "agents/rk-json.h"
 #include "agents/rk-program.h"
+#include "config.h"
 
 /* Codex calls a session a thread, and its transcript a rollout. */
 
@@ -107,6 +108,12 @@ void rk_codex_trace (const char *transcript, gint64 offset, const char *prompt, 
 
 /* rk-codex-server.c */
 
+/* A thread's queue is among the parts that are called experimental. */
+#define RK_CODEX_GREETING                                                                          \
+  "{\"id\":\"initialize\",\"method\":\"initialize\",\"params\":{\"clientInfo\":{\"name\":"         \
+  "\"rekindle\",\"version\":\"" RK_VERSION "\"},\"capabilities\":{\"experimentalApi\":true}}}\n"   \
+  "{\"method\":\"initialized\"}\n"
+
 typedef struct
 {
   const char *method;
@@ -126,6 +133,10 @@ JsonObject *rk_codex_ask (const RkProgram *program, const char *folder, const ch
 JsonObject *rk_codex_ask_quota (const RkProgram *program, const char *folder);
 /* What the answer to hooks/list has, or NULL. */
 JsonArray *rk_codex_get_hooks (JsonObject *answers);
+
+/* rk-codex-daemon.c */
+
+void rk_codex_interrupt (const RkAccount *account, const RkSession *session, const char *turn);
 
 /* rk-codex-inspect.c */
 

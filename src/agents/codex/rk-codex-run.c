@@ -173,6 +173,8 @@ rk_codex_exec (const RkProgram *program, GStrvBuilder *call, const RkRun *run, R
   if (follower != NULL)
     rk_codex_follow (follower);
   outcome->timed_out = result.timed_out;
+  /* The daemon may yet begin a turn that it was asked for. */
+  outcome->has_begun = is_shared (run) && (stream.has_begun || result.was_killed);
   was_refused = !stream.has_begun && !stream.was_stopped && !result.was_killed && !result.timed_out;
   if (was_refused)
     take_refusal (outcome, &result);

@@ -1,14 +1,6 @@
 #include "agents/codex/rk-codex-private.h"
 
-#include "config.h"
-
 #define TIMEOUT_SECONDS 20
-
-/* A thread's queue is among the parts that are called experimental. */
-#define GREETING                                                                                   \
-  "{\"id\":\"initialize\",\"method\":\"initialize\",\"params\":{\"clientInfo\":{\"name\":"         \
-  "\"rekindle\",\"version\":\"" RK_VERSION "\"},\"capabilities\":{\"experimentalApi\":true}}}\n"   \
-  "{\"method\":\"initialized\"}\n"
 
 typedef struct
 {
@@ -34,7 +26,7 @@ rk_codex_ask (const RkProgram *program, const char *folder, const char *config,
               const RkCodexQuestion *questions)
 {
   g_autoptr (GStrvBuilder) call = rk_program_begin_call (program);
-  g_autoptr (GString) input = g_string_new (GREETING);
+  g_autoptr (GString) input = g_string_new (RK_CODEX_GREETING);
   g_auto (RkChildResult) result = { 0 };
   g_autofree char *failure = NULL;
   Exchange exchange = { .answers = json_object_new (), .n_wanted = 1 };

@@ -141,6 +141,8 @@ rk_codex_trace_take (RkCodexTrace *trace, JsonObject *record)
 
   if (trace->wanted != NULL && !outcome->recorded)
     {
+      if (kind == RK_CODEX_TURN_START)
+        rk_text_set (&outcome->turn, rk_json_string (record, "payload.turn_id"));
       outcome->recorded = trace->is_in_turn =
           kind == RK_CODEX_PROMPT && g_str_has_prefix (g_strchug (text), trace->wanted);
       return TRUE;

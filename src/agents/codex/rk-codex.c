@@ -133,6 +133,7 @@ const RkAgent rk_codex_agent = {
   .run = rk_codex_run,
   .hand_over = rk_codex_hand_over,
   .take_back = rk_codex_take_back,
+  .interrupt = rk_codex_interrupt,
   .get_interactive_command = rk_codex_get_interactive_command,
   .stand_in = rk_codex_stand_in,
   .gate = rk_codex_gate,
