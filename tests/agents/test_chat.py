@@ -7,7 +7,6 @@ import pytest
 from support import claude as claude_support
 from support import codex as codex_support
 from support.agent import CONTINUE
-from support.flatpak import IS_FLATPAK
 from support.world import epoch, wait_for
 
 
@@ -62,8 +61,8 @@ def test_with_a_gear_on_the_limit_queues_its_own_resume(world, agent):
     agent.limit(3600)
 
     session = agent.say("Split the parser")
-    # `claude -p` ends its last hook before a Flatpak has started. That leaves it to the sweep.
-    if IS_FLATPAK and agent.name == "claude":
+    # `claude -p` may end its last hook before that has started, which leaves it to the sweep.
+    if agent.name == "claude":
         world.sql("UPDATE notes SET value = value - 301 WHERE key = 'swept-at'")
         world.run("tick")
 
