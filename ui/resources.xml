@@ -10,6 +10,7 @@
     <file preprocess="xml-stripblanks">job-dialog.ui</file>
     <file preprocess="xml-stripblanks">job-part.ui</file>
     <file preprocess="xml-stripblanks">log-dialog.ui</file>
+    <file preprocess="xml-stripblanks">pause-popover.ui</file>
     <file preprocess="xml-stripblanks">ping-dialog.ui</file>
     <file preprocess="xml-stripblanks">preferences.ui</file>
     <file preprocess="xml-stripblanks">queue-page.ui</file>

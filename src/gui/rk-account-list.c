@@ -170,9 +170,12 @@ rk_account_list_init (RkAccountList *self)
   adw_combo_row_set_model (self->agent, G_LIST_MODEL (titles));
 }
 
-void
-rk_account_list_set_model (RkAccountList *self, RkModel *model)
+AdwPreferencesGroup *
+rk_account_list_new (RkModel *model)
 {
+  RkAccountList *self = g_object_new (RK_TYPE_ACCOUNT_LIST, NULL);
+
   self->model = g_object_ref (model);
   rk_widget_follow (self, model, G_CALLBACK (update));
+  return ADW_PREFERENCES_GROUP (self);
 }

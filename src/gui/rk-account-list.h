@@ -8,4 +8,4 @@
 #define RK_TYPE_ACCOUNT_LIST (rk_account_list_get_type ())
 G_DECLARE_FINAL_TYPE (RkAccountList, rk_account_list, RK, ACCOUNT_LIST, AdwPreferencesGroup)
 
-void rk_account_list_set_model (RkAccountList *self, RkModel *model);
+AdwPreferencesGroup *rk_account_list_new (RkModel *model);

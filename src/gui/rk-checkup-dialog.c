@@ -3,6 +3,7 @@
 #include "engine/rk-checkup.h"
 #include "gui/rk-hook-actions.h"
 #include "gui/rk-section.h"
+#include "gui/rk-toast.h"
 #include "gui/rk-widgets.h"
 
 #include <glib/gi18n.h>
@@ -103,8 +104,8 @@ check_done (gpointer owner, gpointer data, const GError *error)
   gtk_stack_set_visible_child_name (self->stack, "results");
   gtk_widget_action_set_enabled (GTK_WIDGET (self), "checkup.run", TRUE);
   if (error != NULL || round->fix_failure != NULL)
-    rk_main_window_tell (rk_dialog_get_window (self),
-                         (error != NULL ? error : round->fix_failure)->message);
+    rk_toast_tell (rk_dialog_get_window (self),
+                   (error != NULL ? error : round->fix_failure)->message);
 }
 
 static void
@@ -122,7 +123,7 @@ static void
 hooks_mended_cb (gpointer self, const RkHookNews *news)
 {
   if (news->failures != NULL)
-    rk_main_window_tell (rk_dialog_get_window (self), news->failures);
+    rk_toast_tell (rk_dialog_get_window (self), news->failures);
   if (news->changes != NULL)
     gtk_widget_activate_action (self, "checkup.run", "i", RK_FIX_NONE);
 }

@@ -10,7 +10,7 @@
 
 struct _RkDraftBar
 {
-  GtkBox parent_instance;
+  GtkGrid parent_instance;
 
   GtkImage *icon;
   GtkWidget *spinner;
@@ -32,7 +32,7 @@ typedef struct
   char *job;
 } Request;
 
-G_DEFINE_FINAL_TYPE (RkDraftBar, rk_draft_bar, GTK_TYPE_BOX)
+G_DEFINE_FINAL_TYPE (RkDraftBar, rk_draft_bar, GTK_TYPE_GRID)
 
 static void
 free_request (gpointer data)

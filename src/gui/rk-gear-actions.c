@@ -3,6 +3,7 @@
 #include "engine/rk-accounts.h"
 #include "engine/rk-gears.h"
 #include "engine/rk-queue.h"
+#include "gui/rk-toast.h"
 
 #include <glib/gi18n.h>
 
@@ -34,10 +35,10 @@ set_done (gpointer window, gpointer target, const GError *error)
 
   g_variant_get_child (target, 3, "i", &value);
   if (error != NULL)
-    rk_main_window_tell (window, error->message);
+    rk_toast_tell (window, error->message);
   else if (value != RK_GEAR_INHERIT)
-    rk_main_window_tell (window, value == RK_GEAR_ON ? _ ("Automatic resume is switched on")
-                                                     : _ ("Automatic resume is switched off"));
+    rk_toast_tell (window, value == RK_GEAR_ON ? _ ("Automatic resume is switched on")
+                                               : _ ("Automatic resume is switched off"));
 }
 
 static void
@@ -48,7 +49,7 @@ set_cb (GSimpleAction *action, GVariant *target, gpointer window)
 
   g_variant_get_child (target, 3, "i", &value);
   if (value == RK_GEAR_ON)
-    rk_main_window_tell (window, _ ("Checking the network…"));
+    rk_toast_tell (window, _ ("Checking the network…"));
   rk_model_run (rk_main_window_get_model (window), &operation, window, g_variant_ref (target));
 }
 

@@ -199,10 +199,13 @@ rk_hook_list_init (RkHookList *self)
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
-void
-rk_hook_list_set_model (RkHookList *self, RkModel *model)
+AdwPreferencesGroup *
+rk_hook_list_new (RkModel *model)
 {
+  RkHookList *self = g_object_new (RK_TYPE_HOOK_LIST, NULL);
+
   self->model = g_object_ref (model);
   rk_hook_actions_add (self, model, news_cb);
   rk_widget_follow (self, model, G_CALLBACK (update));
+  return ADW_PREFERENCES_GROUP (self);
 }

@@ -8,4 +8,4 @@
 #define RK_TYPE_HOOK_LIST (rk_hook_list_get_type ())
 G_DECLARE_FINAL_TYPE (RkHookList, rk_hook_list, RK, HOOK_LIST, AdwPreferencesGroup)
 
-void rk_hook_list_set_model (RkHookList *self, RkModel *model);
+AdwPreferencesGroup *rk_hook_list_new (RkModel *model);

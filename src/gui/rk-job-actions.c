@@ -3,8 +3,6 @@
 #include "core/rk-error.h"
 #include "core/rk-format.h"
 #include "core/rk-text.h"
-#include "engine/rk-checkup.h"
-#include "engine/rk-configure.h"
 #include "engine/rk-forecast.h"
 #include "engine/rk-queue.h"
 #include "engine/rk-sessions.h"
@@ -13,6 +11,7 @@
 #include "gui/rk-composer.h"
 #include "gui/rk-job-dialog.h"
 #include "gui/rk-ping-dialog.h"
+#include "gui/rk-toast.h"
 #include "platform/rk-terminal.h"
 
 #include <glib/gi18n.h>
@@ -22,8 +21,6 @@ typedef struct
 {
   char *subject;
   char *account;
-  int place;
-  RkSetting setting;
   RkJob *job;
   RkTerms terms;
   char *verdict;
@@ -67,7 +64,7 @@ static gboolean
 tell_error (RkMainWindow *window, const GError *error)
 {
   if (error != NULL)
-    rk_main_window_tell (window, error->message);
+    rk_toast_tell (window, error->message);
   return error != NULL;
 }
 
@@ -87,7 +84,7 @@ show_done (gpointer window, gpointer data, const GError *error)
 
   /* A notification can outlive its job. */
   if (g_error_matches (error, RK_ERROR, RK_ERROR_INPUT))
-    rk_main_window_tell (window, _ ("That job is no longer there"));
+    rk_toast_tell (window, _ ("That job is no longer there"));
   else if (!tell_error (window, error))
     rk_job_dialog_present (window, job);
 }
@@ -146,9 +143,9 @@ foretell_done (gpointer window, gpointer data, const GError *error)
   if (request->job->route == RK_ROUTE_CONSENT && rk_job_is_active (request->job))
     gtk_widget_activate_action (window, "win.ask-consent", "s", request->job->id);
   else if (request->can_be_held)
-    rk_main_window_offer (window, request->verdict, _ ("_Hold"), "win.hold-job", request->job->id);
+    rk_toast_offer (window, request->verdict, _ ("_Hold"), "win.hold-job", request->job->id);
   else
-    rk_main_window_tell (window, request->verdict != NULL ? request->verdict : reason);
+    rk_toast_tell (window, request->verdict != NULL ? request->verdict : reason);
 }
 
 static gboolean
@@ -173,7 +170,7 @@ resume_cb (GSimpleAction *action, GVariant *target, gpointer window)
   Request request = { 0 };
 
   g_variant_get (target, "(ss)", &request.account, &request.subject);
-  rk_main_window_tell (window, _ ("Checking the login and quota…"));
+  rk_toast_tell (window, _ ("Checking the login and quota…"));
   run (window, &operation, request);
 }
 
@@ -266,12 +263,12 @@ cancel_done (gpointer window, gpointer data, const GError *error)
   if (tell_error (window, error) || !rk_job_is_active (before))
     return;
   if (((Request *) data)->runs_on)
-    rk_main_window_tell (
-        window, _ ("The job was handed to an open terminal. Press Esc there to stop its turn."));
+    rk_toast_tell (window,
+                   _ ("The job was handed to an open terminal. Press Esc there to stop its turn."));
   else if (before->state == RK_JOB_RUNNING)
-    rk_main_window_tell (window, _ ("The run has stopped"));
+    rk_toast_tell (window, _ ("The run has stopped"));
   else
-    rk_main_window_tell_cancelled (window, before->id, _ ("Job cancelled"));
+    rk_toast_tell_cancelled (window, before->id, _ ("Job cancelled"));
 }
 
 static void
@@ -298,53 +295,6 @@ cancel_cb (GSimpleAction *action, GVariant *id, gpointer window)
 }
 
 static gboolean
-move_work (RkEngine *engine, gpointer data, GError **error)
-{
-  return rk_queue_move (engine, ((Request *) data)->subject, ((Request *) data)->place, error);
-}
-
-static void
-move_to (RkMainWindow *window, const char *id, const RkJob *other)
-{
-  static const RkOperation operation = { move_work, NULL, free_request, .keeps_order = TRUE };
-  guint index;
-
-  if (g_ptr_array_find (rk_model_get_state (rk_main_window_get_model (window))->jobs, other,
-                        &index))
-    run (window, &operation, (Request){ g_strdup (id), .place = (int) index + 1 });
-}
-
-/* Among those that the queue lists with it. */
-static void
-move_cb (GSimpleAction *action, GVariant *id, gpointer window)
-{
-  GPtrArray *jobs = rk_model_get_state (rk_main_window_get_model (window))->jobs;
-  const char *name = g_action_get_name (G_ACTION (action));
-  int step = g_str_has_suffix (name, "down") ? 1 : -1;
-  const RkJob *other = NULL;
-  guint index;
-
-  if (!g_ptr_array_find (jobs, find_active (window, id), &index))
-    return;
-  for (index += step; index < jobs->len && (other == NULL || g_str_has_suffix (name, "first"));
-       index += step)
-    if (((RkJob *) jobs->pdata[index])->state == RK_JOB_WAITING)
-      other = jobs->pdata[index];
-  move_to (window, g_variant_get_string (id, NULL), other);
-}
-
-static void
-move_onto_cb (GSimpleAction *action, GVariant *target, gpointer window)
-{
-  const char *id;
-  const char *other;
-
-  g_variant_get (target, "(&s&s)", &id, &other);
-  move_to (window, id,
-           rk_state_find_job (rk_model_get_state (rk_main_window_get_model (window)), other));
-}
-
-static gboolean
 take_over_work (RkEngine *engine, gpointer data, GError **error)
 {
   Request *request = data;
@@ -360,73 +310,17 @@ take_over_cb (GSimpleAction *action, GVariant *id, gpointer window)
 {
   static const RkOperation operation = { take_over_work, NULL, free_request };
 
-  rk_main_window_tell (window, _ ("Opening a terminal…"));
+  rk_toast_tell (window, _ ("Opening a terminal…"));
   run (window, &operation, about (id));
 }
 
-static gboolean
-log_in_work (RkEngine *engine, gpointer data, GError **error)
-{
-  return rk_terminal_open ((const char *[]){ engine->program, "account", "login",
-                                             ((Request *) data)->subject, "--home", engine->home,
-                                             NULL },
-                           error);
-}
-
 static void
-log_in_cb (GSimpleAction *action, GVariant *target, gpointer window)
+log_in_cb (GSimpleAction *action, GVariant *id, gpointer window)
 {
-  static const RkOperation operation = { log_in_work, NULL, free_request };
-  const RkJob *job = g_str_equal (g_action_get_name (G_ACTION (action)), "log-in-for-job")
-                         ? find_active (window, target)
-                         : NULL;
+  const RkJob *job = find_active (window, id);
 
-  run (window, &operation, job != NULL ? (Request){ g_strdup (job->account) } : about (target));
-}
-
-static gboolean
-configure_work (RkEngine *engine, gpointer data, GError **error)
-{
-  return rk_configure (engine, ((Request *) data)->setting, ((Request *) data)->subject, error);
-}
-
-static void
-configure_cb (GSimpleAction *action, GVariant *value, gpointer window)
-{
-  static const RkOperation operation = { configure_work, NULL, free_request };
-  Request request = about (value);
-
-  request.setting = g_str_equal (g_action_get_name (G_ACTION (action)), "consent")
-                        ? RK_SETTING_CLOSE_IDLE_CLIENT
-                        : RK_SETTING_PROXY;
-  run (window, &operation, request);
-}
-
-static void
-ask_consent_cb (GSimpleAction *action, GVariant *id, gpointer window)
-{
-  rk_compat_ask (rk_main_window_get_top (window), _ ("Close Idle Terminal Clients?"),
-                 _ ("The job’s session is open in a terminal that cannot be handed a prompt. "
-                    "Rekindle can close such a client when it is idle, and carry on without it. "
-                    "The conversation is kept, but a draft that you have not sent is lost."),
-                 (RkAnswer[]){ { _ ("Not _Now") },
-                               { _ ("N_ever"), "win.consent", g_variant_new_string ("no") },
-                               { _ ("_Always Allow"), "win.consent", g_variant_new_string ("yes") },
-                               { 0 } });
-}
-
-static gboolean
-set_alarm_work (RkEngine *engine, gpointer data, GError **error)
-{
-  return rk_checkup_fix (engine, RK_FIX_ALARM, error);
-}
-
-static void
-set_alarm_cb (GSimpleAction *action, GVariant *target, gpointer window)
-{
-  static const RkOperation operation = { set_alarm_work, NULL, free_request };
-
-  run (window, &operation, (Request){ 0 });
+  if (job != NULL)
+    gtk_widget_activate_action (window, "win.log-in", "s", job->account);
 }
 
 void
@@ -443,17 +337,8 @@ rk_job_actions_install (RkMainWindow *window)
     { "restore-job", restore_cb, "s" },
     { "stop-job", stop_cb, "s" },
     { "take-over", take_over_cb, "s" },
-    { "move-job-first", move_cb, "s" },
-    { "move-job-up", move_cb, "s" },
-    { "move-job-down", move_cb, "s" },
-    { "move-job-onto", move_onto_cb, "(ss)" },
     { "resume-session", resume_cb, "(ss)" },
-    { "log-in", log_in_cb, "s" },
     { "log-in-for-job", log_in_cb, "s" },
-    { "ask-consent", ask_consent_cb, "s" },
-    { "consent", configure_cb, "s" },
-    { "set-proxy", configure_cb, "s" },
-    { "set-alarm", set_alarm_cb },
   };
 
   g_action_map_add_action_entries (G_ACTION_MAP (window), actions, G_N_ELEMENTS (actions), window);

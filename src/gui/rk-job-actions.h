@@ -2,7 +2,7 @@
 
 #include "gui/rk-main-window.h"
 
-/* Gives the window its actions on jobs, sessions and accounts. */
+/* Gives the window its actions on jobs and sessions. */
 void rk_job_actions_install (RkMainWindow *window);
 
 /* Says when the job that was just queued will run, and asks for consent if that now matters. */

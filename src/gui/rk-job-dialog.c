@@ -3,6 +3,7 @@
 #include "core/rk-format.h"
 #include "core/rk-text.h"
 #include "gui/rk-job-view.h"
+#include "gui/rk-toast.h"
 #include "gui/rk-widgets.h"
 
 #include <glib/gi18n.h>
@@ -142,10 +143,12 @@ read_done (gpointer self, gpointer data, const GError *error)
   show_log (self, ((Reading *) data)->log);
 }
 
+/* In order, or an older reading could be the last to arrive. */
 static void
 update (RkJobDialog *self)
 {
-  static const RkOperation operation = { read_work, read_done, free_reading, .only_reads = TRUE };
+  static const RkOperation operation = { read_work, read_done, free_reading, .only_reads = TRUE,
+                                         .keeps_order = TRUE };
   Reading reading = { g_strdup (self->id) };
 
   rk_model_run (rk_dialog_get_model (self), &operation, self, g_memdup2 (&reading, sizeof reading));
@@ -156,7 +159,7 @@ copy_cb (GtkWidget *widget, const char *action, GVariant *part)
 {
   gdk_clipboard_set_text (gtk_widget_get_clipboard (widget),
                           RK_JOB_DIALOG (widget)->texts[g_variant_get_int32 (part)]);
-  rk_main_window_tell (rk_dialog_get_window (widget), _ ("Copied"));
+  rk_toast_tell (rk_dialog_get_window (widget), _ ("Copied"));
 }
 
 static void

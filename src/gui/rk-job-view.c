@@ -75,9 +75,9 @@ build_menu (const RkJob *job, const RkOffer *offers, gboolean can_move)
     add_item (menu, offers->label, offers->action, job);
   if (can_move)
     {
-      add_item (moves, _ ("Move to Top"), "win.move-job-first", job);
-      add_item (moves, _ ("Move Up"), "win.move-job-up", job);
-      add_item (moves, _ ("Move Down"), "win.move-job-down", job);
+      add_item (moves, _ ("Move to Top"), "queue.move-first", job);
+      add_item (moves, _ ("Move Up"), "queue.move-up", job);
+      add_item (moves, _ ("Move Down"), "queue.move-down", job);
       g_menu_append_section (menu, NULL, G_MENU_MODEL (moves));
     }
   return G_MENU_MODEL (menu);

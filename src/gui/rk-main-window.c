@@ -1,6 +1,5 @@
 #include "gui/rk-main-window.h"
 
-#include "core/rk-text.h"
 #include "gui/rk-checkup-dialog.h"
 #include "gui/rk-composer.h"
 #include "gui/rk-dialog.h"
@@ -11,8 +10,10 @@
 #include "gui/rk-preferences.h"
 #include "gui/rk-queue-page.h"
 #include "gui/rk-schedule-page.h"
+#include "gui/rk-setup-actions.h"
 #include "gui/rk-shortcuts-dialog.h"
 #include "gui/rk-stage.h"
+#include "gui/rk-toast.h"
 #include "gui/rk-today-page.h"
 #include "gui/rk-trouble.h"
 #include "gui/rk-welcome-page.h"
@@ -21,8 +22,6 @@
 #include <glib/gi18n.h>
 
 #define NARROW_WIDTH 600
-#define MOST_UNDOS 100
-#define TOAST_COLUMNS 200
 #define LOOK_AGE_ON_RETURN (2 * RK_MINUTE)
 
 struct _RkMainWindow
@@ -45,8 +44,7 @@ struct _RkMainWindow
   RkModel *model;
   RkStage *stage;  /* during a rehearsal */
   GSList *dialogs; /* topmost first */
-  AdwToast *toast;
-  GPtrArray *undos;  /* of RkChange */
+
   RkTime seen_until; /* when Today was last in front of the user */
   gboolean is_seen;
   gboolean is_narrow;
@@ -62,13 +60,6 @@ static const struct
 } page_kinds[] = { { "today", rk_today_page_new },
                    { "schedule", rk_schedule_page_new },
                    { "queue", rk_queue_page_new } };
-
-static void
-enable (RkMainWindow *self, const char *action, gboolean is_enabled)
-{
-  g_simple_action_set_enabled (
-      G_SIMPLE_ACTION (g_action_map_lookup_action (G_ACTION_MAP (self), action)), is_enabled);
-}
 
 static gboolean
 shows_pages (RkMainWindow *self)
@@ -124,14 +115,26 @@ is_first_run (RkMainWindow *self)
          && state->jobs->len + state->rules->len + rk_model_get_history (self->model)->len == 0;
 }
 
+/* What the user made of a scratch store would be thrown away. */
+static void
+allow_changes (RkMainWindow *self, gboolean is_welcoming)
+{
+  static const char *const actions[] = { "take-over", "rehearse", "preferences", "check-up" };
+  GActionMap *map = G_ACTION_MAP (self);
+  gboolean is_real = self->stage == NULL;
+
+  for (gsize i = 0; i < G_N_ELEMENTS (actions); i++)
+    g_object_set (g_action_map_lookup_action (map, actions[i]), "enabled", is_real, NULL);
+  g_object_set (g_action_map_lookup_action (map, "new"), "enabled", is_real && !is_welcoming, NULL);
+  gtk_widget_set_sensitive (adw_view_stack_get_child_by_name (self->pages, "schedule"), is_real);
+}
+
 static void
 update (RkMainWindow *self)
 {
   const RkState *state = rk_model_get_state (self->model);
   /* Deleting the last rule must not bring the welcome back. */
-  gboolean is_welcoming =
-      is_first_run (self)
-      && adw_bin_get_child (ADW_BIN (adw_view_stack_get_visible_child (self->pages))) == NULL;
+  gboolean is_welcoming = is_first_run (self) && rk_main_window_get_page (self) == NULL;
   gboolean needs_user = FALSE;
 
   if (is_welcoming != (adw_bin_get_child (self->welcome) != NULL))
@@ -153,14 +156,7 @@ update (RkMainWindow *self)
     rk_strip_show (self->strip, NULL, NULL, NULL, FALSE);
   else
     rk_trouble_show (self->strip, self->model);
-  /* What the user made of a scratch store would be thrown away. */
-  enable (self, "new", !is_welcoming && self->stage == NULL);
-  enable (self, "take-over", self->stage == NULL);
-  gtk_widget_set_sensitive (adw_view_stack_get_child_by_name (self->pages, "schedule"),
-                            self->stage == NULL);
-  enable (self, "rehearse", self->stage == NULL);
-  enable (self, "preferences", self->stage == NULL);
-  enable (self, "check-up", self->stage == NULL);
+  allow_changes (self, is_welcoming);
 }
 
 static void
@@ -170,7 +166,7 @@ show_model (RkMainWindow *self, RkModel *model)
     {
       rk_main_window_close_dialogs (self);
       gtk_root_set_focus (GTK_ROOT (self), NULL);
-      g_ptr_array_set_size (self->undos, 0);
+      rk_toast_forget_changes (self);
       if (self->model != NULL)
         g_signal_handlers_disconnect_by_func (self->model, update, self);
       g_set_object (&self->model, NULL);
@@ -185,72 +181,13 @@ show_model (RkMainWindow *self, RkModel *model)
 }
 
 static void
-toast_dismissed_cb (RkMainWindow *self, AdwToast *toast)
-{
-  if (toast == self->toast)
-    g_clear_weak_pointer (&self->toast);
-}
-
-static void
-add_toast (RkMainWindow *self, const char *message, const char *button, const char *action)
-{
-  g_autofree char *line = rk_text_summary (message, TOAST_COLUMNS);
-  /* A label of our own wraps, and takes no markup. */
-  GtkWidget *label = g_object_new (GTK_TYPE_LABEL, "label", line, "wrap", TRUE, "wrap-mode",
-                                   PANGO_WRAP_WORD_CHAR, "xalign", 0.0, NULL);
-
-  if (self->toast != NULL)
-    adw_toast_dismiss (self->toast);
-  g_set_weak_pointer (&self->toast, g_object_new (ADW_TYPE_TOAST, "custom-title", label, NULL));
-  if (button != NULL)
-    {
-      adw_toast_set_button_label (self->toast, button);
-      adw_toast_set_detailed_action_name (self->toast, action);
-    }
-  g_signal_connect_object (self->toast, "dismissed", G_CALLBACK (toast_dismissed_cb), self,
-                           G_CONNECT_SWAPPED);
-  adw_toast_overlay_add_toast (self->dialogs != NULL ? rk_dialog_get_toasts (self->dialogs->data)
-                                                     : self->toasts,
-                               self->toast);
-}
-
-static void
-undo_cb (GSimpleAction *action, GVariant *target, gpointer data)
-{
-  RkMainWindow *self = data;
-
-  if (self->undos->len == 0)
-    return;
-  rk_change_free (rk_model_change_schedule (
-      self->model, g_ptr_array_steal_index (self->undos, self->undos->len - 1)));
-  rk_main_window_tell (self, _ ("Undone"));
-}
-
-/* An entry that has the focus keeps the key for its own text. A cancelled job comes back only while
- * its toast shows, since it might then run. */
-static void
-undo_key_cb (GSimpleAction *action, GVariant *target, gpointer self)
-{
-  GtkWidget *focus = gtk_root_get_focus (self);
-  AdwToast *toast = RK_MAIN_WINDOW (self)->toast;
-
-  if (GTK_IS_TEXT (focus) && gtk_widget_get_mapped (focus))
-    gtk_widget_activate_action (focus, "text.undo", NULL);
-  else if (toast != NULL && adw_toast_get_action_name (toast) != NULL)
-    gtk_widget_activate_action_variant (self, adw_toast_get_action_name (toast),
-                                        adw_toast_get_action_target_value (toast));
-  else
-    undo_cb (action, target, self);
-}
-
-static void
 page_cb (GSimpleAction *action, GVariant *target, gpointer data)
 {
   RkMainWindow *self = data;
   GtkWidget *page;
 
   adw_view_stack_set_visible_child_name (self->pages, g_variant_get_string (target, NULL));
-  page = adw_bin_get_child (ADW_BIN (adw_view_stack_get_visible_child (self->pages)));
+  page = rk_main_window_get_page (self);
   if (page != NULL && !gtk_widget_grab_focus (page))
     gtk_root_set_focus (GTK_ROOT (self), NULL);
 }
@@ -258,8 +195,7 @@ page_cb (GSimpleAction *action, GVariant *target, gpointer data)
 static void
 new_cb (GSimpleAction *action, GVariant *target, gpointer self)
 {
-  GtkWidget *page =
-      adw_bin_get_child (ADW_BIN (adw_view_stack_get_visible_child (RK_MAIN_WINDOW (self)->pages)));
+  GtkWidget *page = rk_main_window_get_page (self);
 
   if (RK_IS_SCHEDULE_PAGE (page))
     rk_schedule_page_create (RK_SCHEDULE_PAGE (page));
@@ -297,7 +233,7 @@ stage_changed_cb (RkMainWindow *self)
   RkModel *scratch = rk_stage_get_model (self->stage);
 
   if (scratch != NULL && scratch != self->model)
-    g_signal_connect_object (scratch, "failed", G_CALLBACK (rk_main_window_tell), self,
+    g_signal_connect_object (scratch, "failed", G_CALLBACK (rk_toast_tell), self,
                              G_CONNECT_SWAPPED);
   show_model (self, scratch != NULL ? scratch : self->own_model);
 }
@@ -405,8 +341,6 @@ rk_main_window_dispose (GObject *object)
   RkMainWindow *self = RK_MAIN_WINDOW (object);
 
   g_clear_handle_id (&self->adapt_source, g_source_remove);
-  g_clear_weak_pointer (&self->toast);
-  g_clear_pointer (&self->undos, g_ptr_array_unref);
   g_clear_object (&self->model);
   g_clear_object (&self->own_model);
   G_OBJECT_CLASS (rk_main_window_parent_class)->dispose (object);
@@ -441,7 +375,6 @@ rk_main_window_class_init (RkMainWindowClass *klass)
 static void
 rk_main_window_init (RkMainWindow *self)
 {
-  self->undos = g_ptr_array_new_with_free_func ((GDestroyNotify) rk_change_free);
   gtk_widget_init_template (GTK_WIDGET (self));
 }
 
@@ -450,7 +383,7 @@ rk_main_window_new (GtkApplication *application, RkModel *model, const GError *f
 {
   static const GActionEntry actions[] = {
     { "page", page_cb, "s" },    { "new", new_cb },
-    { "undo", undo_cb },         { "undo-key", undo_key_cb },
+
     { "refresh", refresh_cb },   { "preferences", dialog_cb },
     { "check-up", dialog_cb },   { "log", dialog_cb },
     { "shortcuts", dialog_cb },  { "preheat-once", dialog_cb },
@@ -472,10 +405,11 @@ rk_main_window_new (GtkApplication *application, RkModel *model, const GError *f
 
   self->own_model = g_object_ref (model);
   g_action_map_add_action_entries (G_ACTION_MAP (self), actions, G_N_ELEMENTS (actions), self);
+  rk_toast_actions_install (self);
   rk_job_actions_install (self);
+  rk_setup_actions_install (self);
   rk_gear_actions_install (self);
-  g_signal_connect_object (model, "failed", G_CALLBACK (rk_main_window_tell), self,
-                           G_CONNECT_SWAPPED);
+  g_signal_connect_object (model, "failed", G_CALLBACK (rk_toast_tell), self, G_CONNECT_SWAPPED);
   restore_size (self, rk_model_get_memo (model, RK_MEMO_SIZE));
   show_model (self, model);
   return self;
@@ -509,34 +443,14 @@ rk_main_window_get_top (RkMainWindow *self)
   return self->dialogs != NULL ? self->dialogs->data : self;
 }
 
-void
-rk_main_window_tell (RkMainWindow *self, const char *message)
+GtkWidget *
+rk_main_window_get_page (RkMainWindow *self)
 {
-  add_toast (self, message, NULL, NULL);
+  return adw_bin_get_child (ADW_BIN (adw_view_stack_get_visible_child (self->pages)));
 }
 
-void
-rk_main_window_change_schedule (RkMainWindow *self, RkChange *change, const char *message)
+AdwToastOverlay *
+rk_main_window_get_toasts (RkMainWindow *self)
 {
-  if (self->undos->len == MOST_UNDOS)
-    g_ptr_array_remove_index (self->undos, 0);
-  g_ptr_array_add (self->undos, rk_model_change_schedule (self->model, change));
-  add_toast (self, message, _ ("_Undo"), "win.undo");
-}
-
-void
-rk_main_window_tell_cancelled (RkMainWindow *self, const char *job_id, const char *message)
-{
-  g_autofree char *action = rk_action_with ("win.restore-job", job_id);
-
-  add_toast (self, message, _ ("_Undo"), action);
-}
-
-void
-rk_main_window_offer (RkMainWindow *self, const char *message, const char *button,
-                      const char *job_action, const char *job_id)
-{
-  g_autofree char *action = rk_action_with (job_action, job_id);
-
-  add_toast (self, message, button, action);
+  return self->dialogs != NULL ? rk_dialog_get_toasts (self->dialogs->data) : self->toasts;
 }

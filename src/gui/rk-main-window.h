@@ -18,12 +18,7 @@ void rk_main_window_add_dialog (RkMainWindow *self, GtkWindow *dialog);
 void rk_main_window_close_dialogs (RkMainWindow *self);
 /* The topmost dialog, or else the window. */
 GtkWidget *rk_main_window_get_top (RkMainWindow *self);
-
-/* A toast of plain text, in place of the last one. */
-void rk_main_window_tell (RkMainWindow *self, const char *message);
-/* The same, with a button for an action on a job. */
-void rk_main_window_offer (RkMainWindow *self, const char *message, const char *button,
-                           const char *job_action, const char *job_id);
-/* These two also offer to undo what @message tells of. */
-void rk_main_window_change_schedule (RkMainWindow *self, RkChange *change, const char *message);
-void rk_main_window_tell_cancelled (RkMainWindow *self, const char *job_id, const char *message);
+/* Those of the topmost. */
+AdwToastOverlay *rk_main_window_get_toasts (RkMainWindow *self);
+/* The one that is on show, or NULL during the welcome. */
+GtkWidget *rk_main_window_get_page (RkMainWindow *self);

@@ -6,6 +6,7 @@
 #include "gui/rk-gear-list.h"
 #include "gui/rk-hook-list.h"
 #include "gui/rk-setting-row.h"
+#include "gui/rk-toast.h"
 #include "gui/rk-widgets.h"
 #include "platform/rk-scheduler.h"
 #include "platform/rk-translation.h"
@@ -24,10 +25,7 @@ struct _RkPreferences
   GtkWidget *restart;
   AdwPreferencesGroup *defaults;
   AdwPreferencesGroup *bounds;
-  RkAccountList *accounts;
-  RkHookList *hooks;
-  AdwPreferencesGroup *programs;
-  AdwPreferencesGroup *network;
+  AdwPreferencesPage *agents;
   AdwPreferencesGroup *desktop;
   AdwPreferencesGroup *push;
   GtkWidget *push_test;
@@ -135,17 +133,25 @@ fill_jobs (RkPreferences *self)
 static void
 fill_agents (RkPreferences *self)
 {
-  rk_account_list_set_model (self->accounts, rk_dialog_get_model (self));
-  rk_hook_list_set_model (self->hooks, rk_dialog_get_model (self));
+  AdwPreferencesGroup *programs =
+      g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ ("Programs"), "description",
+                    _ ("Give a path only for one that is not found"), NULL);
+  AdwPreferencesGroup *network =
+      g_object_new (ADW_TYPE_PREFERENCES_GROUP, "title", _ ("Network"), NULL);
+
+  adw_preferences_page_add (self->agents, rk_account_list_new (rk_dialog_get_model (self)));
+  adw_preferences_page_add (self->agents, rk_hook_list_new (rk_dialog_get_model (self)));
+  adw_preferences_page_add (self->agents, programs);
+  adw_preferences_page_add (self->agents, network);
   for (const RkAgent *const *agent = rk_agents; *agent != NULL; agent++)
     {
       g_autofree char *key = g_strconcat ((*agent)->name, ".path", NULL);
       RkSetting setting;
 
       if (rk_setting_find (key, &setting, NULL))
-        add (self, self->programs, setting, (*agent)->title, NULL);
+        add (self, programs, setting, (*agent)->title, NULL);
     }
-  add (self, self->network, RK_SETTING_PROXY, rk_setting_summary (RK_SETTING_PROXY), NULL);
+  add (self, network, RK_SETTING_PROXY, rk_setting_summary (RK_SETTING_PROXY), NULL);
 }
 
 static void
@@ -176,8 +182,8 @@ test_push_done (gpointer owner, gpointer data, const GError *error)
   if (self->filled == NULL)
     return;
   gtk_widget_set_sensitive (self->push_test, TRUE);
-  rk_main_window_tell (rk_dialog_get_window (self),
-                       error != NULL ? error->message : _ ("The test message was sent."));
+  rk_toast_tell (rk_dialog_get_window (self),
+                 error != NULL ? error->message : _ ("The test message was sent."));
 }
 
 static void
@@ -222,9 +228,7 @@ rk_preferences_class_init (RkPreferencesClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = rk_preferences_dispose;
-  g_type_ensure (RK_TYPE_ACCOUNT_LIST);
   g_type_ensure (RK_TYPE_GEAR_LIST);
-  g_type_ensure (RK_TYPE_HOOK_LIST);
   gtk_widget_class_set_template_from_resource (widget_class, RK_RESOURCE ("preferences.ui"));
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, pages);
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, gears);
@@ -234,10 +238,7 @@ rk_preferences_class_init (RkPreferencesClass *klass)
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, restart);
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, defaults);
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, bounds);
-  gtk_widget_class_bind_template_child (widget_class, RkPreferences, accounts);
-  gtk_widget_class_bind_template_child (widget_class, RkPreferences, hooks);
-  gtk_widget_class_bind_template_child (widget_class, RkPreferences, programs);
-  gtk_widget_class_bind_template_child (widget_class, RkPreferences, network);
+  gtk_widget_class_bind_template_child (widget_class, RkPreferences, agents);
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, desktop);
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, push);
   gtk_widget_class_bind_template_child (widget_class, RkPreferences, push_test);

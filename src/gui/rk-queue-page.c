@@ -1,5 +1,6 @@
 #include "gui/rk-queue-page.h"
 
+#include "engine/rk-queue.h"
 #include "gui/rk-job-view.h"
 #include "gui/rk-widgets.h"
 
@@ -17,14 +18,84 @@ struct _RkQueuePage
   RkModel *model;
 };
 
+typedef struct
+{
+  char *job;
+  char *other; /* the one whose place it takes, or NULL to go by @steps */
+  int steps;
+} Move;
+
 G_DEFINE_FINAL_TYPE (RkQueuePage, rk_queue_page, ADW_TYPE_BIN)
+
+static void
+free_move (gpointer data)
+{
+  g_free (((Move *) data)->job);
+  g_free (((Move *) data)->other);
+  g_free (data);
+}
+
+/* The waiting job that is @steps from @job, or the furthest that way. */
+static const RkJob *
+find_neighbour (GPtrArray *jobs, const RkJob *job, int steps)
+{
+  const RkJob *other = NULL;
+  int step = steps > 0 ? 1 : -1;
+  guint index;
+
+  if (!g_ptr_array_find (jobs, job, &index))
+    return NULL;
+  for (index += step; index < jobs->len && steps != 0; index += step)
+    if (((RkJob *) jobs->pdata[index])->state == RK_JOB_WAITING)
+      {
+        other = jobs->pdata[index];
+        steps -= step;
+      }
+  return other;
+}
+
+/* The place is found only now, since the page may not show the move before this one yet. */
+static gboolean
+move_work (RkEngine *engine, gpointer data, GError **error)
+{
+  g_autoptr (RkState) state = rk_engine_load (engine, error);
+  const Move *move = data;
+  const RkJob *other;
+  guint index;
+
+  if (state == NULL)
+    return FALSE;
+  other = move->other != NULL
+              ? rk_state_find_job (state, move->other)
+              : find_neighbour (state->jobs, rk_state_find_job (state, move->job), move->steps);
+  return !g_ptr_array_find (state->jobs, other, &index)
+         || rk_queue_move (engine, move->job, (int) index + 1, error);
+}
+
+static void
+run_move (GtkWidget *page, Move move)
+{
+  static const RkOperation operation = { move_work, NULL, free_move, .keeps_order = TRUE };
+
+  rk_model_run (RK_QUEUE_PAGE (page)->model, &operation, NULL, g_memdup2 (&move, sizeof move));
+}
+
+static void
+move_cb (GtkWidget *page, const char *action, GVariant *id)
+{
+  run_move (page, (Move){ g_variant_dup_string (id, NULL),
+                          .steps = g_str_equal (action, "queue.move-down") ? 1
+                                   : g_str_equal (action, "queue.move-up") ? -1
+                                                                           : G_MININT });
+}
 
 static gboolean
 drop_cb (GtkWidget *row, const GValue *value)
 {
-  return gtk_widget_activate_action (row, "win.move-job-onto", "(ss)",
-                                     g_object_get_data (g_value_get_object (value), "rk-job"),
-                                     g_object_get_data (G_OBJECT (row), "rk-job"));
+  run_move (gtk_widget_get_ancestor (row, RK_TYPE_QUEUE_PAGE),
+            (Move){ g_strdup (g_object_get_data (g_value_get_object (value), "rk-job")),
+                    g_strdup (g_object_get_data (G_OBJECT (row), "rk-job")) });
+  return TRUE;
 }
 
 static GdkContentProvider *
@@ -64,8 +135,8 @@ make_movable (GtkWidget *row, const char *job_id)
   g_signal_connect_swapped (source, "prepare", G_CALLBACK (drag_prepare_cb), row);
   g_signal_connect (source, "drag-begin", G_CALLBACK (drag_begin_cb), row);
   g_signal_connect_swapped (target, "drop", G_CALLBACK (drop_cb), row);
-  add_move_key (keys, GDK_KEY_Up, "win.move-job-up", job_id);
-  add_move_key (keys, GDK_KEY_Down, "win.move-job-down", job_id);
+  add_move_key (keys, GDK_KEY_Up, "queue.move-up", job_id);
+  add_move_key (keys, GDK_KEY_Down, "queue.move-down", job_id);
   gtk_widget_add_controller (row, source);
   gtk_widget_add_controller (row, GTK_EVENT_CONTROLLER (target));
   gtk_widget_add_controller (row, keys);
@@ -117,6 +188,9 @@ rk_queue_page_class_init (RkQueuePageClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->finalize = rk_queue_page_finalize;
+  gtk_widget_class_install_action (widget_class, "queue.move-first", "s", move_cb);
+  gtk_widget_class_install_action (widget_class, "queue.move-up", "s", move_cb);
+  gtk_widget_class_install_action (widget_class, "queue.move-down", "s", move_cb);
   g_type_ensure (RK_TYPE_SECTION);
   gtk_widget_class_set_template_from_resource (widget_class, RK_RESOURCE ("queue-page.ui"));
   gtk_widget_class_bind_template_child (widget_class, RkQueuePage, lists);

@@ -5,6 +5,7 @@
 /* Below this, the button goes under the text. */
 #define ROOMY_WIDTH 480
 #define STATUS_LINES 2
+#define TEXT_COLUMN 1
 
 struct _RkRow
 {
@@ -12,7 +13,7 @@ struct _RkRow
 
   GtkImage *icon;
 
-  GtkOrientable *body;
+  GtkWidget *grid;
   GtkLabel *title;
   GtkLabel *subtitle;
   GtkLabel *status;
@@ -34,24 +35,25 @@ create_popup_cb (GtkMenuButton *button, gpointer data)
 static void
 adapt_cb (RkRow *self)
 {
-  GtkRoot *window = gtk_widget_get_root (GTK_WIDGET (self));
-  int width = 0;
+  GtkWidget *window = GTK_WIDGET (gtk_widget_get_root (GTK_WIDGET (self)));
+  GtkLayoutChild *place = gtk_layout_manager_get_layout_child (
+      gtk_widget_get_layout_manager (self->grid), GTK_WIDGET (self->button));
+  int width = window != NULL ? gtk_widget_get_width (window) : ROOMY_WIDTH;
+  gboolean is_stacked;
 
-  if (window != NULL)
+  if (width == 0)
     g_object_get (window, "default-width", &width, NULL);
-  gtk_orientable_set_orientation (
-      self->body, gtk_widget_get_visible (GTK_WIDGET (self->status)) && width > 0
-                          && width < ROOMY_WIDTH && !gtk_window_is_maximized (GTK_WINDOW (window))
-                      ? GTK_ORIENTATION_VERTICAL
-                      : GTK_ORIENTATION_HORIZONTAL);
+  is_stacked = width < ROOMY_WIDTH && gtk_widget_get_visible (GTK_WIDGET (self->status));
+  g_object_set (place, "column", is_stacked ? TEXT_COLUMN : TEXT_COLUMN + 1, "row", is_stacked,
+                NULL);
 }
 
 static void
-rk_row_root (GtkWidget *widget)
+rk_row_realize (GtkWidget *widget)
 {
-  GTK_WIDGET_CLASS (rk_row_parent_class)->root (widget);
-  g_signal_connect_object (gtk_widget_get_root (widget), "notify::default-width",
-                           G_CALLBACK (adapt_cb), widget, G_CONNECT_SWAPPED);
+  GTK_WIDGET_CLASS (rk_row_parent_class)->realize (widget);
+  g_signal_connect_object (gtk_native_get_surface (gtk_widget_get_native (widget)), "layout",
+                           G_CALLBACK (adapt_cb), widget, G_CONNECT_SWAPPED | G_CONNECT_AFTER);
   adapt_cb (RK_ROW (widget));
 }
 
@@ -68,11 +70,11 @@ rk_row_class_init (RkRowClass *klass)
   GtkWidgetClass *widget_class = GTK_WIDGET_CLASS (klass);
 
   G_OBJECT_CLASS (klass)->dispose = rk_row_dispose;
-  widget_class->root = rk_row_root;
+  widget_class->realize = rk_row_realize;
   gtk_widget_class_set_template_from_resource (widget_class, RK_RESOURCE ("row.ui"));
   gtk_widget_class_bind_template_child (widget_class, RkRow, icon);
 
-  gtk_widget_class_bind_template_child (widget_class, RkRow, body);
+  gtk_widget_class_bind_template_child (widget_class, RkRow, grid);
   gtk_widget_class_bind_template_child (widget_class, RkRow, title);
   gtk_widget_class_bind_template_child (widget_class, RkRow, subtitle);
   gtk_widget_class_bind_template_child (widget_class, RkRow, status);

@@ -24,7 +24,6 @@ struct _RkRulePopover
   GStrv accounts;
   RkRule rule;
   GDate date;
-  gboolean is_skipped;
   GtkEditable *typed; /* the time that the other one follows */
   gboolean is_filling;
 };
@@ -136,13 +135,9 @@ delete_all_cb (RkRulePopover *self)
 static void
 skip_cb (RkRulePopover *self)
 {
-  g_autofree char *name = rk_date_format (&self->date, _ ("%a %-d %b"));
-  g_autofree char *message = g_strdup_printf (
-      self->is_skipped ? _ ("%s is no longer skipped") : _ ("%s is skipped"), name);
-  RkChange *change = rk_change_new ();
-
-  rk_change_skip (change, &self->date, !self->is_skipped);
-  finish (self, change, message);
+  gtk_popover_popdown (GTK_POPOVER (self));
+  gtk_widget_activate_action (GTK_WIDGET (self), "schedule.skip", "u",
+                              g_date_get_julian (&self->date));
 }
 
 static void
@@ -218,7 +213,6 @@ rk_rule_popover_edit (RkRulePopover *self, RkModel *model, const RkRule *rule, c
   self->rule.days = rule->days;
   self->rule.minute = rule->minute;
   self->date = *date;
-  self->is_skipped = rk_state_skips (state, date);
   self->typed = self->reset;
 
   fill_time (self, self->ping, rule->minute);
@@ -227,7 +221,7 @@ rk_rule_popover_edit (RkRulePopover *self, RkModel *model, const RkRule *rule, c
     gtk_toggle_button_set_active (self->toggles[i], rule->days & (1 << i));
   list_accounts (self, state);
   gtk_widget_set_visible (self->delete_all, (rule->days & (rule->days - 1)) != 0);
-  gtk_button_set_label (self->skip, self->is_skipped ? _ ("Do Not Skip") : skip);
+  gtk_button_set_label (self->skip, rk_state_skips (state, date) ? _ ("Do Not Skip") : skip);
   gtk_widget_set_visible (GTK_WIDGET (self->skip), g_date_compare (date, &today) >= 0);
   clear_flags (self);
   gtk_popover_popup (GTK_POPOVER (self));

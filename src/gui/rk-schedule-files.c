@@ -2,6 +2,7 @@
 
 #include "engine/rk-schedule.h"
 #include "gui/rk-compat.h"
+#include "gui/rk-toast.h"
 #include "platform/rk-file.h"
 
 #include <glib/gi18n.h>
@@ -77,7 +78,7 @@ import_done (gpointer window, gpointer data, const GError *error)
   message = g_strdup_printf (ngettext ("%u rule imported", "%u rules imported", change->added->len),
                              change->added->len);
   proxy = g_steal_pointer (&change->proxy);
-  rk_main_window_change_schedule (window, change, message);
+  rk_toast_change_schedule (window, change, message);
   if (proxy != NULL
       && !rk_settings_is (&rk_model_get_state (rk_main_window_get_model (window))->settings,
                           RK_SETTING_PROXY, proxy))
@@ -109,7 +110,7 @@ export_work (RkEngine *engine, gpointer data, GError **error)
 static void
 export_done (gpointer window, gpointer data, const GError *error)
 {
-  rk_main_window_tell (window, error != NULL ? error->message : _ ("Schedule exported"));
+  rk_toast_tell (window, error != NULL ? error->message : _ ("Schedule exported"));
 }
 
 static void

@@ -2,10 +2,12 @@
 
 #include "core/rk-text.h"
 #include "gui/rk-compat.h"
+#include "gui/rk-pause-popover.h"
 #include "gui/rk-rule-popover.h"
 #include "gui/rk-schedule-files.h"
 #include "gui/rk-strip.h"
 #include "gui/rk-suggest-bar.h"
+#include "gui/rk-toast.h"
 #include "gui/rk-week-block.h"
 #include "gui/rk-week-grid.h"
 #include "gui/rk-widgets.h"
@@ -23,6 +25,7 @@ struct _RkSchedulePage
   GtkWidget *previous;
   GtkWidget *next;
   GtkLabel *dates;
+  GtkMenuButton *pause_button;
   GtkMenuButton *menu_button;
   GMenu *account_menu;
   RkStrip *strip;
@@ -93,6 +96,7 @@ show_days (RkSchedulePage *self, const RkState *state, const GDate *today)
           g_strdup_printf (is_skipped ? _ ("Do Not Skip %s") : _ ("Skip %s"), name);
 
       rk_label_show_text (GTK_LABEL (gtk_button_get_child (GTK_BUTTON (button))), heading);
+      gtk_actionable_set_action_target (GTK_ACTIONABLE (button), "u", g_date_get_julian (&date));
       rk_widget_set_label (button, tip);
       gtk_widget_set_tooltip_text (button, tip);
       rk_widget_set_class (button, "skipped", is_skipped);
@@ -150,7 +154,7 @@ static void
 change_schedule (RkSchedulePage *self, RkChange *change, const char *message)
 {
   rk_suggest_bar_end_preview (self->suggestions);
-  rk_main_window_change_schedule (get_window (self), change, message);
+  rk_toast_change_schedule (get_window (self), change, message);
 }
 
 static void
@@ -272,7 +276,7 @@ move_cb (RkSchedulePage *self, const RkWeekItem *item, int reset)
   /* The two would become one, and the next move would take that away. */
   if (is_taken (self, account, reset))
     {
-      rk_main_window_tell (get_window (self), _ ("There is a preheat at that time already"));
+      rk_toast_tell (get_window (self), _ ("There is a preheat at that time already"));
       return;
     }
   change = begin_removal (self, item);
@@ -301,17 +305,17 @@ turn_cb (GSimpleAction *action, GVariant *weeks, gpointer data)
 }
 
 static void
-skip_cb (GSimpleAction *action, GVariant *column, gpointer data)
+skip_cb (GSimpleAction *action, GVariant *julian_day, gpointer data)
 {
   RkSchedulePage *self = data;
-  GDate date = get_date (self, g_variant_get_int32 (column));
-  gboolean is_skipped = !rk_state_skips (rk_model_get_state (self->model), &date);
-  g_autofree char *name = rk_date_format (&date, _ ("%a %-d %b"));
+  g_autoptr (GDate) date = g_date_new_julian (g_variant_get_uint32 (julian_day));
+  gboolean is_skipped = !rk_state_skips (rk_model_get_state (self->model), date);
+  g_autofree char *name = rk_date_format (date, _ ("%a %-d %b"));
   g_autofree char *message =
       g_strdup_printf (is_skipped ? _ ("%s is skipped") : _ ("%s is no longer skipped"), name);
   RkChange *change = rk_change_new ();
 
-  rk_change_skip (change, &date, is_skipped);
+  rk_change_skip (change, date, is_skipped);
   change_schedule (self, change, message);
 }
 
@@ -330,32 +334,14 @@ pause_cb (GSimpleAction *action, GVariant *days, gpointer data)
                          : n_days == 0 ? 0
                                        : rk_time_from_wall (&date, 0, state->zone, 0);
   change_schedule (self, change, n_days == 0 ? _ ("Preheats switched on") : _ ("Preheats paused"));
-}
-
-static void
-pause_chosen_cb (RkSchedulePage *self, GtkWidget *button)
-{
-  gtk_popover_popdown (GTK_POPOVER (gtk_widget_get_ancestor (button, GTK_TYPE_POPOVER)));
   gtk_widget_grab_focus (GTK_WIDGET (self->grid));
 }
 
+/* Each time anew, so that its calendar is at today. */
 static void
-date_chosen_cb (RkSchedulePage *self, GtkWidget *button)
+create_pause_popover_cb (GtkMenuButton *button, gpointer data)
 {
-  const RkState *state = rk_model_get_state (self->model);
-  g_autoptr (GDateTime) chosen =
-      gtk_calendar_get_date (GTK_CALENDAR (gtk_widget_get_prev_sibling (button)));
-  GDate today = rk_time_to_date (state->now, state->zone);
-  GDate date = rk_time_to_date (g_date_time_to_unix (chosen), g_date_time_get_timezone (chosen));
-
-  if (g_date_compare (&date, &today) <= 0)
-    {
-      rk_main_window_tell (get_window (self), _ ("Choose a day that is still to come"));
-      return;
-    }
-  pause_chosen_cb (self, button);
-  gtk_widget_activate_action (GTK_WIDGET (self), "schedule.pause", "i",
-                              g_date_days_between (&today, &date));
+  gtk_menu_button_set_popover (button, g_object_new (RK_TYPE_PAUSE_POPOVER, NULL));
 }
 
 static void
@@ -406,7 +392,7 @@ add_headings (RkSchedulePage *self)
                         g_object_new (GTK_TYPE_LABEL, "justify", GTK_JUSTIFY_CENTER, "ellipsize",
                                       PANGO_ELLIPSIZE_END, NULL),
                         NULL);
-      gtk_actionable_set_action_target (GTK_ACTIONABLE (self->day_buttons[column]), "i", column);
+      gtk_actionable_set_action_target (GTK_ACTIONABLE (self->day_buttons[column]), "u", 0);
       gtk_actionable_set_action_name (GTK_ACTIONABLE (self->day_buttons[column]), "schedule.skip");
       gtk_box_append (self->days, self->day_buttons[column]);
     }
@@ -456,6 +442,7 @@ rk_schedule_page_class_init (RkSchedulePageClass *klass)
   gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, previous);
   gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, next);
   gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, dates);
+  gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, pause_button);
   gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, menu_button);
   gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, account_menu);
   gtk_widget_class_bind_template_child (widget_class, RkSchedulePage, strip);
@@ -469,15 +456,13 @@ rk_schedule_page_class_init (RkSchedulePageClass *klass)
   gtk_widget_class_bind_template_callback (widget_class, move_cb);
   gtk_widget_class_bind_template_callback (widget_class, open_cb);
   gtk_widget_class_bind_template_callback (widget_class, delete_cb);
-  gtk_widget_class_bind_template_callback (widget_class, date_chosen_cb);
-  gtk_widget_class_bind_template_callback (widget_class, pause_chosen_cb);
 }
 
 static void
 rk_schedule_page_init (RkSchedulePage *self)
 {
   static const GActionEntry actions[] = {
-    { "turn", turn_cb, "i" },  { "skip", skip_cb, "i" }, { "pause", pause_cb, "i" },
+    { "turn", turn_cb, "i" },  { "skip", skip_cb, "u" }, { "pause", pause_cb, "i" },
     { "import", import_cb },   { "export", export_cb },  { "account", NULL, "s", "''" },
     { "suggest", suggest_cb },
   };
@@ -488,6 +473,7 @@ rk_schedule_page_init (RkSchedulePage *self)
   gtk_widget_insert_action_group (GTK_WIDGET (self), "schedule", G_ACTION_GROUP (group));
   gtk_widget_init_template (GTK_WIDGET (self));
   gtk_menu_button_set_create_popup_func (self->menu_button, list_accounts_cb, self, NULL);
+  gtk_menu_button_set_create_popup_func (self->pause_button, create_pause_popover_cb, NULL, NULL);
   add_headings (self);
 }
 

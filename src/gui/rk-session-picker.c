@@ -229,7 +229,7 @@ rk_session_picker_set_model (RkSessionPicker *self, RkModel *model)
                                          .only_reads = TRUE };
 
   self->model = g_object_ref (model);
-  g_signal_connect_object (model, "changed", G_CALLBACK (update), self, G_CONNECT_SWAPPED);
+  rk_widget_follow (self, model, G_CALLBACK (update));
   rk_model_run (model, &operation, self,
                 g_ptr_array_new_with_free_func ((GDestroyNotify) rk_session_free));
 }

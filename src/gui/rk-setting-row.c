@@ -3,6 +3,7 @@
 #include "core/rk-text.h"
 #include "engine/rk-configure.h"
 #include "gui/rk-dialog.h"
+#include "gui/rk-toast.h"
 #include "gui/rk-widgets.h"
 
 #include <glib/gi18n.h>
@@ -108,7 +109,7 @@ save_done (gpointer row, gpointer data, const GError *error)
   self->n_saves--;
   rk_widget_flag (row, NULL, error != NULL ? error->message : NULL);
   if (error != NULL && dialog != NULL)
-    rk_main_window_tell (rk_dialog_get_window (dialog), error->message);
+    rk_toast_tell (rk_dialog_get_window (dialog), error->message);
   if (error == NULL || !ADW_IS_ENTRY_ROW (row))
     g_clear_pointer (&self->shown, g_free);
   if (error == NULL && ADW_IS_ENTRY_ROW (row))
@@ -175,7 +176,10 @@ rk_setting_row_new (RkModel *model, RkSetting setting, const char *title, const 
   else if (options != NULL)
     row = build_choice (self, options);
   else if (rk_setting_get_range (setting, &least, &most))
-    row = build_around (self, gtk_spin_button_new_with_range (least, most, 1), "value-changed");
+    {
+      row = build_around (self, gtk_spin_button_new_with_range (least, most, 1), "value-changed");
+      rk_spin_button_ignore_wheel (GTK_SPIN_BUTTON (self->control));
+    }
   else
     {
       row = self->control = g_object_new (ADW_TYPE_ENTRY_ROW, "show-apply-button", TRUE, NULL);

@@ -3,6 +3,7 @@
 #include "core/rk-lesson-text.h"
 #include "engine/rk-lessons.h"
 #include "gui/rk-suggest-dialog.h"
+#include "gui/rk-toast.h"
 #include "gui/rk-widgets.h"
 
 #include <glib/gi18n.h>
@@ -149,7 +150,7 @@ apply_cb (RkSuggestBar *self, RkLesson *lesson)
   RkChange *change = rk_lesson_to_change (lesson, rk_model_get_state (self->model));
 
   rk_suggest_bar_end_preview (self);
-  rk_main_window_change_schedule (get_window (self), change, _ ("Suggestion applied"));
+  rk_toast_change_schedule (get_window (self), change, _ ("Suggestion applied"));
 }
 
 static void

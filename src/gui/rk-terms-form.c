@@ -174,6 +174,7 @@ rk_terms_form_init (RkTermsForm *self)
   rk_combo_row_keep_value_whole (self->hold);
   rk_setting_get_range (RK_SETTING_LEGS, &least, &most);
   gtk_spin_button_set_range (self->legs, least, most);
+  rk_spin_button_ignore_wheel (self->legs);
   self->is_filling = FALSE;
 }
 

@@ -8,6 +8,7 @@
 #include "gui/rk-hook-actions.h"
 #include "gui/rk-main-window.h"
 #include "gui/rk-section.h"
+#include "gui/rk-toast.h"
 #include "gui/rk-widgets.h"
 
 #include <glib/gi18n.h>
@@ -194,9 +195,9 @@ static void
 installed_cb (gpointer window, const RkHookNews *news)
 {
   if (news->failures != NULL)
-    rk_main_window_tell (window, news->failures);
+    rk_toast_tell (window, news->failures);
   else if (news->changes != NULL)
-    rk_main_window_tell (window, _ ("Chat commands are installed"));
+    rk_toast_tell (window, _ ("Chat commands are installed"));
 }
 
 static void

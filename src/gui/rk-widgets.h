@@ -46,5 +46,7 @@ void rk_widget_activate (gpointer widget, const char *detailed_action);
 void rk_button_show (GtkButton *button, const char *label, const char *detailed_action);
 /* Has the subtitle wrap, where it would crowd out the chosen text. For a list of short strings. */
 void rk_combo_row_keep_value_whole (AdwComboRow *row);
+/* Else scrolling a page changes each number that passes under the pointer. */
+void rk_spin_button_ignore_wheel (GtkSpinButton *button);
 /* The detailed name of @action with a string for its target. */
 char *rk_action_with (const char *action, const char *target);

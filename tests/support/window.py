@@ -84,6 +84,12 @@ class Window:
             self.process = None
             assert process.wait(PATIENCE) == 0, self.errors.read_text()
 
+    def end(self) -> None:
+        if process := self.process:
+            self.process = None
+            process.terminate()
+            assert process.wait(PATIENCE) == 0, self.errors.read_text()
+
     def kill(self) -> None:
         process, self.process = self.process, None
         process.kill()

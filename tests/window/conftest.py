@@ -16,8 +16,9 @@ def pytest_runtest_call(item):
 
 
 @pytest.fixture
-def screen(world):
-    screen = Screen(world)
+def screen(world, request):
+    """A test may name a size for it, as an indirect parameter."""
+    screen = Screen(world, *getattr(request, "param", ()))
     yield screen
     screen.close()
 
@@ -29,9 +30,13 @@ def dunst(screen):
 
 @pytest.fixture
 def window(screen):
-    """Not open yet. Anything that it writes to stderr fails the test."""
+    """Not open yet. Anything that it writes to stderr fails the test.
+
+    It is ended as at a logout, in whatever state the test has left it, and must go cleanly.
+    """
     window = Window(screen)
     yield window
+    window.end()
     window.check()
 
 

@@ -1,7 +1,9 @@
 """The queue and the composer."""
 
 import re
+import sqlite3
 import time
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -94,7 +96,15 @@ def test_jobs_are_reordered_by_menu_keyboard_and_drag(quiet, window):
 
     window.key("alt+Down")
     expect("alpha", "gamma", "beta")
-    window.key("alt+Down")
+    window.key("alt+Up")
+    expect("gamma", "alpha", "beta")
+
+    # The second key comes before the first is stored.
+    with closing(sqlite3.connect(quiet.data / "rekindle.db", timeout=30)) as store:
+        store.execute("BEGIN IMMEDIATE")
+        window.key("alt+Down", "alt+Down")
+        window.go("Today")
+    window.go("Queue")
     expect("alpha", "beta", "gamma")
 
     window.drag(*(window.point(like(text), "list item") for text in ("beta", "alpha")), steps=20)
@@ -194,3 +204,15 @@ def test_a_new_session_is_begun_in_a_typed_folder(quiet, window):
     (job,) = wait_for(lambda: quiet.json("list", "--all")["jobs"])
     job = quiet.wait_for_job(job["id"], state="done")
     assert (job["cwd"], job["permission_mode"]) == (str(quiet.project), "plan")
+
+
+@pytest.mark.parametrize("screen", [[(400, 800)]], indirect=True, ids=["phone"])
+def test_a_rows_button_goes_under_its_text_on_a_phone(quiet, screen, window):
+    queue_later(quiet, "Tidy up")
+    quiet.sql("INSERT INTO notes VALUES ('window-size', '(1000, 760, true)')")
+    window.open().go("Queue")
+
+    def top(name, role):
+        return window.find(name, role, row=like("Tidy up")).extents().y
+
+    window.wait(lambda: top("Edit…", "button") > top(like("Waiting for"), "label"))

@@ -15,6 +15,7 @@ from support.window_steps import (
     local,
     open_schedule,
     order,
+    pings,
     queue_later,
     slot,
 )
@@ -135,3 +136,48 @@ def test_the_bin_deletes_one_day_and_a_sideways_drag_keeps_the_minute(quiet, win
 
     window.drag(slot(window, "Tue 08:00"), slot(window, "Wed 08:00"))
     expect_pings(quiet, "Wed 06:15")
+
+
+def test_undo_does_not_take_up_what_a_toast_offers(quiet, window):
+    quiet.run("preheat", "add", "daily", "09:00")
+    job = queue_later(quiet, "Overnight", "02:00")
+    due = quiet.job(job)["next_at"]
+    window.open().go("Queue")
+    from_menu(window, "Overnight", "Edit…")
+    window.click("Save")
+    window.wait(lambda: len(window.all("Hold", "button")) == 2 and window.is_active())
+
+    window.key("ctrl+z")
+
+    window.close()
+    assert quiet.job(job)["next_at"] == due
+
+
+def test_undo_leaves_the_schedule_alone_from_another_page(quiet, window):
+    open_schedule(window, "tue,thu 11:00")
+    window.click(block("Thu 06:00"))
+    window.click("Delete This Day")
+    window.click("Pause")
+    window.click("Until Tomorrow")
+    window.key("ctrl+z")
+    window.find("Undone", "label")
+
+    window.go("Queue")
+    window.key("ctrl+z")
+
+    window.close()
+    assert pings(quiet) == {"Tue 06:00"}
+
+
+def test_the_wheel_scrolls_past_a_number_and_does_not_change_it(quiet, window):
+    before = quiet.json("config")
+    window.open().open_by(lambda: window.key("ctrl+comma"))
+    window.click("Jobs", "tab")
+    start = window.point("Legs", "spin button")
+    height = window.find("Retries", "spin button").extents().y
+
+    window.screen.xdotool("mousemove", *start, "click", 5)
+
+    window.wait(lambda: window.find("Retries", "spin button").extents().y < height)
+    window.end()
+    assert quiet.json("config") == before

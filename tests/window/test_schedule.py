@@ -185,6 +185,9 @@ def test_a_schedule_is_imported_and_exported(quiet, window):
     rules = [{"days": ["Tue", "Thu"], "reset": "09:00"}]
     source, copy = quiet.home / "in.json", quiet.home / "out.json"
     source.write_text(json.dumps({"proxy": "", "rules": rules}))
+    # GTK's file chooser leaks, in libcloudproviders, GtkRecentManager and GIO's volume monitor.
+    # They have no frame pointers, so a suppression could name nothing narrower than g_malloc().
+    quiet.env["LSAN_OPTIONS"] = "detect_leaks=0"
     open_schedule(window)
 
     def choose_file(item, path):
