@@ -209,8 +209,7 @@ uninstall_chosen (RkCli *cli, GPtrArray *report, GError **error)
   if (purge)
     return rk_reject (error, _ ("--purge is for all accounts. Leave out --agent and --account."));
   cli->engine = rk_engine_open (cli->home, error);
-  if (cli->engine != NULL && rk_accounts_discover (cli->engine, error))
-    cli->state = rk_engine_load (cli->engine, error);
+  cli->state = cli->engine != NULL ? rk_accounts_load (cli->engine, error) : NULL;
   accounts = cli->state != NULL ? rk_accounts_filter (cli->state, &cli->choice, error) : NULL;
   for (guint i = 0; accounts != NULL && i < accounts->len; i++)
     if (!rk_install_remove (cli->engine, accounts->pdata[i], report, error))

@@ -178,14 +178,6 @@ rk_accounts_load (RkEngine *engine, GError **error)
 }
 
 gboolean
-rk_accounts_discover (RkEngine *engine, GError **error)
-{
-  g_autoptr (RkState) state = rk_accounts_load (engine, error);
-
-  return state != NULL;
-}
-
-gboolean
 rk_accounts_add (RkEngine *engine, const char *name, const char *agent_name, const char *folder,
                  GError **error)
 {

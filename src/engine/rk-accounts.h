@@ -9,9 +9,7 @@ typedef struct
   const char *account;
 } RkChoice;
 
-/* Adds the accounts that this process's environment points at, if they are new. */
-gboolean rk_accounts_discover (RkEngine *engine, GError **error);
-/* The state, once that is done. */
+/* The state, after adding any new account that this process's environment points at. */
 RkState *rk_accounts_load (RkEngine *engine, GError **error);
 gboolean rk_accounts_add (RkEngine *engine, const char *name, const char *agent, const char *folder,
                           GError **error);

@@ -305,9 +305,11 @@ rk_model_new (const char *home, gboolean is_scratch, GError **error)
 {
   g_autoptr (RkModel) self = g_object_new (RK_TYPE_MODEL, NULL);
   g_autoptr (RkEngine) engine = rk_engine_open (home, error);
+  g_autoptr (RkState) found =
+      engine != NULL && !is_scratch ? rk_accounts_load (engine, error) : NULL;
 
   /* This one read is made in place, so that the first frame is the true one. */
-  if (engine == NULL || (!is_scratch && !rk_accounts_discover (engine, error)))
+  if (engine == NULL || (!is_scratch && found == NULL))
     return NULL;
   self->home = g_strdup (home);
   for (RkMemo memo = 0; memo < RK_N_MEMOS; memo++)

@@ -156,8 +156,7 @@ surveyed_cb (gpointer widget, const RkHookNews *news)
 static gboolean
 survey_work (RkEngine *engine, gpointer scheduler, GError **error)
 {
-  g_autoptr (RkState) state =
-      rk_accounts_discover (engine, error) ? rk_engine_load (engine, error) : NULL;
+  g_autoptr (RkState) state = rk_accounts_load (engine, error);
 
   if (state != NULL)
     *(const RkScheduler **) scheduler = rk_alarm_find_scheduler (&state->settings);
