@@ -1,6 +1,7 @@
 #pragma once
 
 #include "core/rk-plan.h"
+#include "store/rk-store-log.h"
 #include "store/rk-store.h"
 
 /* One store and what acts on it. An engine belongs to one thread at a time, and any number of

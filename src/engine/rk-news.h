@@ -1,6 +1,6 @@
 #pragma once
 
-#include "store/rk-store.h"
+#include "store/rk-store-log.h"
 
 /* An entry of the log, in words for someone who is not looking at Rekindle. */
 typedef struct

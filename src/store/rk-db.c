@@ -135,20 +135,13 @@ verify (RkDb *db)
     fail_damaged (db, "quick_check failed");
 }
 
-static int
-get_number (RkDb *db, const char *sql)
-{
-  g_autofree char *text = rk_db_get_text (db, sql, "");
-
-  return text != NULL ? (int) g_ascii_strtoll (text, NULL, 10) : 0;
-}
-
 /* Returns the version, if the file is ours and not from the future. */
 static int
 read_version (RkDb *db, int latest)
 {
-  int version = get_number (db, "PRAGMA user_version");
-  gboolean is_empty = version == 0 && get_number (db, "SELECT count(*) FROM sqlite_schema") == 0;
+  int version = (int) rk_db_get_number (db, "PRAGMA user_version", "");
+  gboolean is_empty =
+      version == 0 && rk_db_get_number (db, "SELECT count(*) FROM sqlite_schema", "") == 0;
 
   if (db->error == NULL && version > latest)
     rk_fail (&db->error,
@@ -156,7 +149,8 @@ read_version (RkDb *db, int latest)
                 "open it."),
              db->path);
   else if (!is_empty
-           && (version <= 0 || get_number (db, "PRAGMA application_id") != APPLICATION_ID))
+           && (version <= 0
+               || rk_db_get_number (db, "PRAGMA application_id", "") != APPLICATION_ID))
     fail_damaged (db, "not Rekindle's database");
   return version;
 }
@@ -355,6 +349,14 @@ rk_db_check (RkDb *db, GError **error)
   return FALSE;
 }
 
+GPtrArray *
+rk_db_check_rows (RkDb *db, GPtrArray *rows, GError **error)
+{
+  g_autoptr (GPtrArray) owned = rows;
+
+  return rk_db_check (db, error) ? g_steal_pointer (&owned) : NULL;
+}
+
 void
 rk_db_begin (RkDb *db)
 {
@@ -422,6 +424,24 @@ rk_db_get_text (RkDb *db, const char *sql, const char *types, ...)
   text = g_strdup ((const char *) sqlite3_column_text (statement, 0));
   sqlite3_reset (statement);
   return text;
+}
+
+gint64
+rk_db_get_number (RkDb *db, const char *sql, const char *types, ...)
+{
+  sqlite3_stmt *statement;
+  va_list arguments;
+  gint64 number;
+
+  va_start (arguments, types);
+  statement = prepare_with (db, sql, types, arguments);
+  va_end (arguments);
+
+  if (!step (db, statement))
+    return 0;
+  number = sqlite3_column_int64 (statement, 0);
+  sqlite3_reset (statement);
+  return number;
 }
 
 GPtrArray *

@@ -41,6 +41,8 @@ RkDb *rk_db_open (const char *path, const char *const *migrations, GError **erro
 void rk_db_close (RkDb *db);
 
 gboolean rk_db_check (RkDb *db, GError **error);
+/* Takes over @rows, and returns them if the check passes. */
+GPtrArray *rk_db_check_rows (RkDb *db, GPtrArray *rows, GError **error);
 /* Takes the write lock at once, so that what is read stays true until the commit. */
 void rk_db_begin (RkDb *db);
 void rk_db_begin_reading (RkDb *db);
@@ -53,6 +55,8 @@ void rk_db_rollback (RkDb *db);
 void rk_db_execute (RkDb *db, const char *sql, const char *types, ...);
 /* The first column of the first row, or NULL. */
 char *rk_db_get_text (RkDb *db, const char *sql, const char *types, ...);
+/* The same, or 0. */
+gint64 rk_db_get_number (RkDb *db, const char *sql, const char *types, ...);
 GPtrArray *rk_db_select (RkDb *db, const RkTable *table, const char *clauses, const char *types,
                          ...);
 /* Inserts @row or, if it differs, updates the one with its key. */

@@ -1,6 +1,6 @@
 #include "store/rk-schema.h"
 
-#include "store/rk-store.h"
+#include "store/rk-store-log.h"
 
 /* clang-format off */
 

@@ -4,37 +4,19 @@
 #include "core/rk-history.h"
 #include "core/rk-text.h"
 #include "store/rk-schema.h"
+#include "store/rk-store-private.h"
 
 #include <glib/gi18n.h>
 
 #define FILE_NAME "rekindle.db"
-#define LOG_ENTRIES_KEPT 20000
-#define MOST_SHOWINGS 3
 #define PAUSE_NOTE "paused-until"
 #define SWEEP_NOTE "swept-at"
 #define SKIP_NOTE "skipped-days"
 
-struct RkStore
-{
-  RkDb *db;
-  char *stamp;
-  gboolean stamps_early;
-};
-
 static gint64
-take_number (char *text)
+get_number_note (RkStore *store, const char *key)
 {
-  g_autofree char *owned = text;
-
-  return owned != NULL ? g_ascii_strtoll (owned, NULL, 10) : 0;
-}
-
-static GPtrArray *
-checked (RkStore *store, GPtrArray *rows, GError **error)
-{
-  g_autoptr (GPtrArray) owned = rows;
-
-  return rk_db_check (store->db, error) ? g_steal_pointer (&owned) : NULL;
+  return rk_db_get_number (store->db, "SELECT value FROM notes WHERE key = ?", "s", key);
 }
 
 static void
@@ -193,8 +175,8 @@ rk_store_load_state (RkStore *store, GError **error)
   load_settings (store, &state->settings);
   load_skipped_days (store, state);
   g_ptr_array_extend_and_steal (state->gears, rk_db_select (store->db, &rk_gears_table, "", ""));
-  state->swept_at = take_number (rk_store_get_note (store, SWEEP_NOTE));
-  state->paused_until = take_number (rk_store_get_note (store, PAUSE_NOTE));
+  state->swept_at = get_number_note (store, SWEEP_NOTE);
+  state->paused_until = get_number_note (store, PAUSE_NOTE);
 
   if (stands_alone ? !rk_db_commit (store->db, NULL, error) : !rk_db_check (store->db, error))
     return NULL;
@@ -287,7 +269,7 @@ void
 rk_store_save_rule (RkStore *store, RkRule *rule)
 {
   if (rule->id == 0)
-    rule->id = (int) take_number (rk_db_get_text (store->db, "SELECT max(id) FROM rules", "")) + 1;
+    rule->id = (int) rk_db_get_number (store->db, "SELECT max(id) FROM rules", "") + 1;
   rk_db_save (store->db, &rk_rules_table, rule);
 }
 
@@ -302,13 +284,13 @@ rk_store_save_job (RkStore *store, RkJob *job)
 {
   if (job->position == 0)
     {
-      job->position = (int) take_number (rk_db_get_text (
-                          store->db, "SELECT max(position) FROM jobs WHERE finished_at = 0", ""))
+      job->position = (int) rk_db_get_number (
+                          store->db, "SELECT max(position) FROM jobs WHERE finished_at = 0", "")
                       + 1;
       /* A new job must not overwrite an old one that drew the same id. */
-      while (take_number (rk_db_get_text (
-                 store->db, "SELECT count(*) FROM jobs WHERE id = ? AND created_at <> ?", "si",
-                 job->id, job->created_at))
+      while (rk_db_get_number (store->db,
+                               "SELECT count(*) FROM jobs WHERE id = ? AND created_at <> ?", "si",
+                               job->id, job->created_at)
              > 0)
         rk_text_take (&job->id, rk_job_new_id ());
     }
@@ -319,11 +301,11 @@ RkJob *
 rk_store_find_job (RkStore *store, const char *prefix, GError **error)
 {
   g_autofree char *plain = rk_text_normalize (prefix);
-  g_autoptr (GPtrArray) jobs =
-      checked (store,
-               rk_db_select (store->db, &rk_jobs_table,
-                             "WHERE id >= ?1 AND id < ?1 || '~' AND ?1 <> '' LIMIT 2", "s", plain),
-               error);
+  g_autoptr (GPtrArray) jobs = rk_db_check_rows (
+      store->db,
+      rk_db_select (store->db, &rk_jobs_table,
+                    "WHERE id >= ?1 AND id < ?1 || '~' AND ?1 <> '' LIMIT 2", "s", plain),
+      error);
 
   if (jobs == NULL)
     return NULL;
@@ -341,8 +323,8 @@ rk_store_find_job (RkStore *store, const char *prefix, GError **error)
 GPtrArray *
 rk_store_load_running (RkStore *store, GError **error)
 {
-  return checked (
-      store,
+  return rk_db_check_rows (
+      store->db,
       rk_db_select (store->db, &rk_jobs_table, "WHERE finished_at = 0 AND state = 'running'", ""),
       error);
 }
@@ -350,8 +332,8 @@ rk_store_load_running (RkStore *store, GError **error)
 GPtrArray *
 rk_store_load_history (RkStore *store, int limit, GError **error)
 {
-  return checked (
-      store,
+  return rk_db_check_rows (
+      store->db,
       rk_db_select (store->db, &rk_jobs_table,
                     "WHERE finished_at > 0 ORDER BY finished_at DESC, position DESC LIMIT ?", "i",
                     (gint64) limit),
@@ -385,7 +367,7 @@ rk_store_find_last_run (RkStore *store, const char *session)
 GPtrArray *
 rk_store_load_gears (RkStore *store, GError **error)
 {
-  return checked (store, rk_db_select (store->db, &rk_gears_table, "", ""), error);
+  return rk_db_check_rows (store->db, rk_db_select (store->db, &rk_gears_table, "", ""), error);
 }
 
 void
@@ -485,112 +467,4 @@ void
 rk_store_save_note (RkStore *store, const char *key, const char *value)
 {
   save_pair (store, &rk_notes_table, key, value);
-}
-
-void
-rk_store_add_log (RkStore *store, const RkLogEntry *entry)
-{
-  RkLogEntry numbered = *entry;
-
-  numbered.number = take_number (rk_db_get_text (store->db, "SELECT max(number) FROM log", "")) + 1;
-  rk_db_save (store->db, &rk_log_table, &numbered);
-  rk_db_execute (store->db, "DELETE FROM log WHERE number <= ?", "i",
-                 numbered.number - LOG_ENTRIES_KEPT);
-}
-
-GPtrArray *
-rk_store_load_log (RkStore *store, const char *job_id, int limit, GError **error)
-{
-  return checked (store,
-                  rk_db_select (store->db, &rk_log_table,
-                                "WHERE number IN (SELECT number FROM log WHERE ?1 IS NULL OR job = "
-                                "?1 ORDER BY number DESC LIMIT ?2) ORDER BY number",
-                                "si", job_id, (gint64) limit),
-                  error);
-}
-
-/* A wait that was logged once is not logged again, so a leg may seem to last until the next. */
-GArray *
-rk_store_load_runs (RkStore *store, const char *account, RkTime since, RkTime now, GError **error)
-{
-  g_autoptr (GPtrArray) rows =
-      checked (store,
-               rk_db_select (store->db, &rk_job_log_table,
-                             "WHERE account = ? AND at >= ? ORDER BY number", "si", account, since),
-               error);
-  g_autoptr (GHashTable) running = g_hash_table_new (g_str_hash, g_str_equal);
-  GArray *runs = rows != NULL ? g_array_new (FALSE, FALSE, sizeof (RkOwnRun)) : NULL;
-
-  for (guint i = 0; rows != NULL && i < rows->len; i++)
-    {
-      const RkJobLogRow *row = rows->pdata[i];
-      gboolean starts = row->reason == RK_REASON_SENT || row->reason == RK_REASON_HANDED_OVER;
-      gpointer place;
-
-      if ((starts || rk_reason_state (row->reason) != RK_JOB_RUNNING)
-          && g_hash_table_steal_extended (running, row->job, NULL, &place))
-        g_array_index (runs, RkOwnRun, GPOINTER_TO_UINT (place)).end = row->at;
-      if (row->reason == RK_REASON_PREHEATED)
-        g_array_append_vals (runs, &(RkOwnRun){ 0, row->at, row->at }, 1);
-      else if (starts && row->session != NULL)
-        {
-          g_hash_table_insert (running, row->job, GUINT_TO_POINTER (runs->len));
-          g_array_append_vals (runs, &(RkOwnRun){ g_str_hash (row->session), row->at, now }, 1);
-        }
-    }
-  return runs;
-}
-
-gboolean
-rk_store_has_unsent_log (RkStore *store)
-{
-  return take_number (
-             rk_db_get_text (store->db, "SELECT EXISTS (SELECT 1 FROM log WHERE unsent)", ""))
-         > 0;
-}
-
-GPtrArray *
-rk_store_take_unsent_log (RkStore *store)
-{
-  GPtrArray *entries = rk_db_select (store->db, &rk_log_table, "WHERE unsent ORDER BY number", "");
-
-  /* Tries are counted, so that an entry which kills whoever shows it does not come back for ever.
-   */
-  rk_db_execute (store->db, "UPDATE log SET unsent = (unsent + 1) % (? + 1) WHERE unsent", "i",
-                 (gint64) MOST_SHOWINGS);
-  return entries;
-}
-
-void
-rk_store_mark_log_sent (RkStore *store)
-{
-  rk_db_execute (store->db, "UPDATE log SET unsent = 0 WHERE unsent AND unsent > 1", "");
-}
-
-gboolean
-rk_store_has_unpushed_log (RkStore *store)
-{
-  return take_number (
-             rk_db_get_text (store->db, "SELECT EXISTS (SELECT 1 FROM log WHERE next_push)", ""))
-         > 0;
-}
-
-GPtrArray *
-rk_store_load_unpushed_log (RkStore *store, GError **error)
-{
-  return checked (
-      store, rk_db_select (store->db, &rk_log_table, "WHERE next_push ORDER BY number", ""), error);
-}
-
-void
-rk_store_save_next_push (RkStore *store, const RkLogEntry *entry, int next_push)
-{
-  rk_db_execute (store->db, "UPDATE log SET next_push = ? WHERE number = ?", "ii",
-                 (gint64) next_push, entry->number);
-}
-
-gboolean
-rk_store_owes_news (RkStore *store)
-{
-  return rk_store_has_unsent_log (store) || rk_store_has_unpushed_log (store);
 }

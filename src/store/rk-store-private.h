@@ -1,0 +1,10 @@
+#pragma once
+
+#include "store/rk-db.h"
+
+struct RkStore
+{
+  RkDb *db;
+  char *stamp;
+  gboolean stamps_early;
+};
