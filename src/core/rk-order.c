@@ -22,8 +22,7 @@ typedef enum
   OPTION_FLAG,
   OPTION_WORD,
   OPTION_TIME,
-  OPTION_REFUSED, /* The chat decides the session, the folder and the mode, and cannot allow
-                     spending. */
+  OPTION_REFUSED, /* the chat decides it, or it would allow spending */
 } OptionKind;
 
 typedef struct

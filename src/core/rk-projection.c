@@ -88,7 +88,6 @@ wait_for_turn (Walk *self, RkStep *step)
   const RkJob *ahead = step->job != NULL && !is_running (step)
                            ? rk_turns_find_ahead (self->turns, step->job, step->at)
                            : NULL;
-
   const RkJob *last;
 
   if (ahead == NULL)

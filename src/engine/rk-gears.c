@@ -119,8 +119,9 @@ is_mid_task (const RkAccount *account, const char *id, RkTime now)
              || (!session->is_finished && rk_session_is_working (session, now)));
 }
 
-char *
-rk_gears_find_project (const char *folder)
+/* The repository that @folder is in, or else the folder itself. */
+static char *
+find_project (const char *folder)
 {
   g_autofree char *resolved = rk_path_resolve (folder);
   g_autofree char *ancestor = g_strdup (resolved);
@@ -157,7 +158,7 @@ rk_gears_set (RkEngine *engine, const RkPlace *place, RkScope scope, RkGearValue
 
   *gear = (RkGear){ g_strdup (account->agent), scope, NULL, value, state->now };
   gear->subject = scope == RK_SCOPE_PROJECT
-                      ? rk_gears_find_project (place->folder)
+                      ? find_project (place->folder)
                       : g_strdup (scope == RK_SCOPE_ALL ? "" : place->session);
   gear->has_begun = scope == RK_SCOPE_TASK && is_mid_task (account, place->session, state->now);
   return (value != RK_GEAR_ON || rk_alarm_choose_scheduler (engine, error))
@@ -199,7 +200,7 @@ rk_gears_read_card (RkEngine *engine, const RkState *state, const RkPlace *place
 
       card.values[scope] = gear != NULL ? gear->value : RK_GEAR_INHERIT;
       if (scope == RK_SCOPE_PROJECT && folder != NULL)
-        card.project = gear != NULL ? g_strdup (gear->subject) : rk_gears_find_project (folder);
+        card.project = gear != NULL ? g_strdup (gear->subject) : find_project (folder);
     }
   return card;
 }

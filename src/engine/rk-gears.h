@@ -23,9 +23,6 @@ typedef struct
   gboolean network_answered;
 } RkGearCard;
 
-/* The repository that @folder is in, or else the folder itself. */
-char *rk_gears_find_project (const char *folder);
-
 /* Sets the gear of the account's agent. Switching one on first checks the network, which may take
  * half a minute, and then takes up the sessions that have stopped already. Switching it off
  * drops the relays that wait. */

@@ -170,14 +170,6 @@ rk_install_survey (RkEngine *engine, const RkAccount *account)
   return survey;
 }
 
-RkHookState
-rk_install_get_state (RkEngine *engine, const RkAccount *account)
-{
-  g_autoptr (RkSurvey) survey = rk_install_survey (engine, account);
-
-  return survey->state;
-}
-
 void
 rk_survey_free (RkSurvey *survey)
 {

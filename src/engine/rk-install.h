@@ -40,9 +40,8 @@ typedef struct
   GPtrArray *collisions; /* how each would, and the cure */
 } RkSurvey;
 
-/* Both may ask the agent. */
+/* May ask the agent. */
 RkSurvey *rk_install_survey (RkEngine *engine, const RkAccount *account);
-RkHookState rk_install_get_state (RkEngine *engine, const RkAccount *account);
 void rk_survey_free (RkSurvey *survey);
 
 /* Adds or mends the hooks and skills. What needs a consent that is not given is left undone. */

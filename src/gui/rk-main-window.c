@@ -383,7 +383,6 @@ rk_main_window_new (GtkApplication *application, RkModel *model, const GError *f
 {
   static const GActionEntry actions[] = {
     { "page", page_cb, "s" },    { "new", new_cb },
-
     { "refresh", refresh_cb },   { "preferences", dialog_cb },
     { "check-up", dialog_cb },   { "log", dialog_cb },
     { "shortcuts", dialog_cb },  { "preheat-once", dialog_cb },

@@ -55,7 +55,8 @@ offer_proxy (GtkWidget *window, const char *proxy)
 
   rk_compat_ask (window, _ ("Use the File’s Proxy?"), body,
                  (RkAnswer[]){ { _ ("_Ignore") },
-                               { _ ("_Use Proxy"), "win.set-proxy", g_variant_new_string (proxy) },
+                               { _ ("_Use Proxy"), "win.configure",
+                                 g_variant_new ("(is)", RK_SETTING_PROXY, proxy) },
                                { 0 } });
 }
 

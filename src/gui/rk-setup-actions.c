@@ -8,10 +8,9 @@
 #include <glib/gi18n.h>
 
 static void
-run (RkMainWindow *window, const RkOperation *operation, GVariant *text)
+run (RkMainWindow *window, const RkOperation *operation, gpointer data)
 {
-  rk_model_run (rk_main_window_get_model (window), operation, NULL,
-                text != NULL ? g_variant_dup_string (text, NULL) : NULL);
+  rk_model_run (rk_main_window_get_model (window), operation, NULL, data);
 }
 
 static gboolean
@@ -27,48 +26,41 @@ log_in_cb (GSimpleAction *action, GVariant *account, gpointer window)
 {
   static const RkOperation operation = { log_in_work, NULL, g_free };
 
-  run (window, &operation, account);
+  run (window, &operation, g_variant_dup_string (account, NULL));
 }
 
 static void
 ask_consent_cb (GSimpleAction *action, GVariant *id, gpointer window)
 {
+  GVariant *no = g_variant_new ("(is)", RK_SETTING_CLOSE_IDLE_CLIENT, "no");
+  GVariant *yes = g_variant_new ("(is)", RK_SETTING_CLOSE_IDLE_CLIENT, "yes");
+
   rk_compat_ask (rk_main_window_get_top (window), _ ("Close Idle Terminal Clients?"),
                  _ ("The job’s session is open in a terminal that cannot be handed a prompt. "
                     "Rekindle can close such a client when it is idle, and carry on without it. "
                     "The conversation is kept, but a draft that you have not sent is lost."),
                  (RkAnswer[]){ { _ ("Not _Now") },
-                               { _ ("N_ever"), "win.consent", g_variant_new_string ("no") },
-                               { _ ("_Always Allow"), "win.consent", g_variant_new_string ("yes") },
+                               { _ ("N_ever"), "win.configure", no },
+                               { _ ("_Always Allow"), "win.configure", yes },
                                { 0 } });
 }
 
 static gboolean
-consent_work (RkEngine *engine, gpointer answer, GError **error)
+configure_work (RkEngine *engine, gpointer change, GError **error)
 {
-  return rk_configure (engine, RK_SETTING_CLOSE_IDLE_CLIENT, answer, error);
+  const char *value;
+  int setting;
+
+  g_variant_get (change, "(i&s)", &setting, &value);
+  return rk_configure (engine, setting, value, error);
 }
 
 static void
-consent_cb (GSimpleAction *action, GVariant *answer, gpointer window)
+configure_cb (GSimpleAction *action, GVariant *change, gpointer window)
 {
-  static const RkOperation operation = { consent_work, NULL, g_free };
+  static const RkOperation operation = { configure_work, NULL, (GDestroyNotify) g_variant_unref };
 
-  run (window, &operation, answer);
-}
-
-static gboolean
-set_proxy_work (RkEngine *engine, gpointer proxy, GError **error)
-{
-  return rk_configure (engine, RK_SETTING_PROXY, proxy, error);
-}
-
-static void
-set_proxy_cb (GSimpleAction *action, GVariant *proxy, gpointer window)
-{
-  static const RkOperation operation = { set_proxy_work, NULL, g_free };
-
-  run (window, &operation, proxy);
+  run (window, &operation, g_variant_ref (change));
 }
 
 static gboolean
@@ -89,8 +81,9 @@ void
 rk_setup_actions_install (RkMainWindow *window)
 {
   static const GActionEntry actions[] = {
-    { "log-in", log_in_cb, "s" },   { "ask-consent", ask_consent_cb, "s" },
-    { "consent", consent_cb, "s" }, { "set-proxy", set_proxy_cb, "s" },
+    { "log-in", log_in_cb, "s" },
+    { "ask-consent", ask_consent_cb, "s" },
+    { "configure", configure_cb, "(is)" },
     { "set-alarm", set_alarm_cb },
   };
 

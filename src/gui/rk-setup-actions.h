@@ -2,6 +2,5 @@
 
 #include "gui/rk-main-window.h"
 
-/* Gives the window its actions on what work depends on: logins, consent, the proxy and the alarm.
- */
+/* Gives the window its actions on what work depends on: logins, settings and the alarm. */
 void rk_setup_actions_install (RkMainWindow *window);
