@@ -162,6 +162,8 @@ rk_claude_run (const RkProgram *program, const RkRun *run, RkOutcome *outcome)
   /* The usual ten retries take three minutes, which would make a ping late. */
   if (run->session == NULL)
     environment = g_environ_setenv (environment, "CLAUDE_CODE_MAX_RETRIES", "2", FALSE);
+  /* It would give up on sub-agents ten minutes after the last turn, and a leg has its own limit. */
+  environment = g_environ_setenv (environment, "CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS", "0", FALSE);
   child.environment = environment;
 
   /* An upgrade may be replacing the program, so this is worth another try. */
