@@ -294,7 +294,8 @@ run_plan (RkCli *cli, GError **error)
   if (accounts == NULL
       || (from_option != NULL
           && !rk_time_parse (from_option, from, cli->state->zone,
-                             RK_PARSE_ALLOW_PAST | RK_PARSE_ALLOW_DAY, &from, error))
+                             RK_PARSE_ALLOW_PAST | RK_PARSE_ALLOW_DAY | RK_PARSE_LOOK_BACK, &from,
+                             error))
       || (days_option != NULL
           && !rk_text_to_number (days_option, "--days", 1, MOST_DAYS, &days, error)))
     return FALSE;

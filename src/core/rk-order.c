@@ -22,7 +22,6 @@ typedef enum
   OPTION_FLAG,
   OPTION_WORD,
   OPTION_TIME,
-  OPTION_REFUSED, /* the chat decides it, or it would allow spending */
 } OptionKind;
 
 typedef struct
@@ -34,6 +33,7 @@ typedef struct
 
 #define FIELD(name) offsetof (RkTermOptions, name)
 
+/* The chat decides the session, the folder and the mode, and cannot allow spending. */
 static const Option options[] = {
   { "at", OPTION_TIME, FIELD (at) },
   { "until", OPTION_TIME, FIELD (until) },
@@ -48,12 +48,6 @@ static const Option options[] = {
   { "use-reserve", OPTION_FLAG, FIELD (use_reserve) },
   { "keep-reserve", OPTION_FLAG, FIELD (keep_reserve) },
   { "no-paid", OPTION_FLAG, FIELD (forbid_paid) },
-  { "allow-paid", OPTION_REFUSED },
-  { "permission-mode", OPTION_REFUSED },
-  { "session", OPTION_REFUSED },
-  { "project", OPTION_REFUSED },
-  { "message", OPTION_REFUSED },
-  { "message-file", OPTION_REFUSED },
 };
 
 static const char *
@@ -137,6 +131,9 @@ take_bare_time (const char **text, char **value, RkOrder *order, RkTime now)
       g_autofree char *words = NULL;
 
       end = skip_while (word, FALSE);
+      /* As in "+2h a second pass". */
+      if (follows_time && end - word == 1 && g_ascii_tolower (*word) == 'a')
+        break;
       if (follows_time && starts_message (start, word))
         continue;
 
@@ -156,28 +153,46 @@ take_bare_time (const char **text, char **value, RkOrder *order, RkTime now)
   return *text != start;
 }
 
+/* The word that @text begins with, up to any equals sign, if it is written as an option is. */
+static char *
+get_option_name (const char *text)
+{
+  g_autofree char *word = take_word (&(const char *){ text });
+  gsize n_dashes = strspn (word, "-");
+
+  word[strcspn (word, "=")] = '\0';
+  /* A keyboard may turn two hyphens into a dash, but one hyphen may begin an item of a list. */
+  return (n_dashes == 2 || (n_dashes == 1 && (*text != '-' || strchr (word + 1, '-') != NULL)))
+                 && g_ascii_isalpha (word[n_dashes])
+             ? g_strdup (word + n_dashes)
+             : NULL;
+}
+
+static gboolean
+starts_like_option (const char *text)
+{
+  g_autofree char *name = get_option_name (text);
+
+  return name != NULL;
+}
+
 /* The option that @text begins with, or NULL. Sets @rest to its value, or to what follows it. */
 static const Option *
 find_option (const char *text, const char **rest)
 {
   const char *end = skip_while (text, FALSE);
   const char *equals = memchr (text, '=', end - text);
-  g_autofree char *head = g_strndup (text, (equals != NULL ? equals : end) - text);
-  g_autofree char *word = take_word (&(const char *){ head });
-  /* A keyboard may turn two hyphens into a dash, but one hyphen may begin an item of a list. */
-  gsize n_dashes = strspn (word, "-");
-  gboolean is_marked =
-      n_dashes == 2 || (n_dashes == 1 && (*text != '-' || strchr (word + 1, '-') != NULL));
+  g_autofree char *name = get_option_name (text);
 
   *rest = equals != NULL ? equals + 1 : skip_while (end, TRUE);
-  for (gsize i = 0; is_marked && i < G_N_ELEMENTS (options); i++)
-    if (g_str_equal (word + n_dashes, options[i].name)
+  for (gsize i = 0; i < G_N_ELEMENTS (options); i++)
+    if (g_strcmp0 (name, options[i].name) == 0
         && (equals == NULL || options[i].kind != OPTION_FLAG))
       return &options[i];
   return NULL;
 }
 
-/* A value that is missing or bad is taken all the same, so that it is refused. */
+/* A bad value is taken all the same, so that it is refused. */
 static void
 take_value (const char **text, const Option *option, RkOrder *order, RkTime now)
 {
@@ -214,11 +229,6 @@ take_option (const char **text, RkOrder *order, RkTime now)
 
   if (option == NULL)
     return take_plain_at (text, order, now);
-  if (option->kind == OPTION_REFUSED)
-    {
-      order->refused_option = g_strconcat ("--", option->name, NULL);
-      return FALSE;
-    }
   *text = rest;
   if (option->kind == OPTION_FLAG)
     G_STRUCT_MEMBER (gboolean, &order->options, option->offset) = TRUE;
@@ -227,7 +237,8 @@ take_option (const char **text, RkOrder *order, RkTime now)
   return TRUE;
 }
 
-/* “--” is dropped only where it keeps the next word from being an option. */
+/* A mistyped option is refused, since its message would go at once and with no bound. “--” is
+ * dropped only where it keeps the next word from being an option. */
 static const char *
 take_options (const char *text, RkOrder *order, RkTime now)
 {
@@ -238,25 +249,28 @@ take_options (const char *text, RkOrder *order, RkTime now)
     continue;
   rest = text;
   word = take_word (&rest);
-  return g_str_equal (word, "--") && find_option (rest, &(const char *){ NULL }) != NULL ? rest
-                                                                                         : text;
+  if (starts_like_option (text))
+    order->refused_option = g_strndup (text, skip_while (text, FALSE) - text);
+  return g_str_equal (word, "--") && starts_like_option (rest) ? rest : text;
 }
 
 static void
 parse_delay (const char *text, RkOrder *order, RkTime now)
 {
+  static const char *const verbs[] = {
+    "", "help", "--help", "list", "cancel", "edit", "retry", NULL
+  };
   const char *rest = text;
   g_autofree char *verb = take_word (&rest);
   gboolean is_alone = *rest == '\0';
+  gboolean has_only_option =
+      starts_like_option (rest) && *skip_while (skip_while (rest, FALSE), TRUE) == '\0';
   g_autofree char *id = take_word (&rest);
   gboolean has_id = rk_text_matches (id, JOB_ID);
 
   if (is_alone && g_str_equal (verb, "list"))
     order->verb = RK_ORDER_LIST;
-  else if (is_alone
-           && rk_text_index (
-                  (const char *[]){ "", "help", "--help", "cancel", "edit", "retry", NULL }, verb)
-                  >= 0)
+  else if ((is_alone || has_only_option) && rk_text_index (verbs, verb) >= 0)
     order->verb = RK_ORDER_HELP;
   else if (has_id && *rest == '\0' && (g_str_equal (verb, "cancel") || g_str_equal (verb, "retry")))
     order->verb = *verb == 'c' ? RK_ORDER_CANCEL : RK_ORDER_RETRY;

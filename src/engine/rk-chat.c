@@ -93,7 +93,7 @@ read_terms (const RkOrder *order, const RkJob *job, RkTerms *terms, char **text,
 
   if (order->refused_option != NULL)
     return rk_reject (error,
-                      _ ("%s works only on the command line. If it is part of the message, put -- "
+                      _ ("%s is not an option in the chat. If it is part of the message, put -- "
                          "and a space before it."),
                       order->refused_option);
   if (order->unclear_time != NULL)

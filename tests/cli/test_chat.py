@@ -105,8 +105,9 @@ def test_a_message_takes_the_options_of_the_command_line(world, chat):
         ("at +2h --until +1h", "must be later"),
         ("at +2h --next-window", "only one of"),
         ("--legs many", "whole number"),
-        ("--allow-paid", "only on the command line"),
-        ("--permission-mode bypassPermissions", "only on the command line"),
+        ("--untill 8:00", "--untill is not an option"),
+        ("--allow-paid", "not an option in the chat"),
+        ("--permission-mode bypassPermissions", "not an option in the chat"),
     ],
 )
 def test_a_bad_option_queues_nothing_and_gives_the_text_back(chat, options, cause):
@@ -114,6 +115,14 @@ def test_a_bad_option_queues_nothing_and_gives_the_text_back(chat, options, caus
 
     assert cause in answer and answer.endswith("go on")
     assert chat.jobs() == []
+
+
+def test_a_mistyped_option_does_not_take_the_place_of_a_jobs_text(chat):
+    chat.type("/delay at +2h go on")
+    (job,) = chat.jobs()
+
+    assert "--untill is not an option" in chat.type(f"/delay edit {job['id']} --untill 9:00")
+    assert chat.jobs() == [job]
 
 
 def test_ordinary_prompts_and_our_own_go_to_the_model(world, chat):
