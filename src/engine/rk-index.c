@@ -7,6 +7,7 @@
 
 /* To be raised whenever a digest would come out differently. */
 #define FORMAT "2"
+#define FILE_NAME "index-%s-%08x.cache"
 #define WRITE_BUFFER_SIZE 65536
 
 /* A file is the digests, and then this. It shows up one that is damaged or was cut short. */
@@ -32,9 +33,8 @@ typedef struct
 static char *
 get_path (RkEngine *engine, const RkAccount *account, RkIndexKind kind)
 {
-  g_autofree char *name =
-      g_strdup_printf ("index-%s-%08x.cache", kind == RK_INDEX_USE ? "use" : "sessions",
-                       g_str_hash (account->folder));
+  g_autofree char *name = g_strdup_printf (FILE_NAME, kind == RK_INDEX_USE ? "use" : "sessions",
+                                           g_str_hash (account->folder));
 
   return rk_engine_get_path (engine, name);
 }
@@ -127,13 +127,18 @@ rk_index_close (RkIndex *self)
   g_free (self);
 }
 
+/* Also the drafts of writers that were killed. */
 void
 rk_index_remove_all (RkEngine *engine, const RkAccount *account)
 {
-  for (RkIndexKind kind = 0; kind < RK_N_INDEXES; kind++)
-    {
-      g_autofree char *path = get_path (engine, account, kind);
+  g_autofree char *pattern = g_strdup_printf (FILE_NAME "*", "*", g_str_hash (account->folder));
+  g_autoptr (GDir) folder = g_dir_open (engine->home, 0, NULL);
 
-      g_remove (path);
-    }
+  for (const char *name; folder != NULL && (name = g_dir_read_name (folder)) != NULL;)
+    if (g_pattern_match_simple (pattern, name))
+      {
+        g_autofree char *path = rk_engine_get_path (engine, name);
+
+        g_remove (path);
+      }
 }

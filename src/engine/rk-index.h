@@ -14,7 +14,6 @@ typedef enum
 {
   RK_INDEX_SESSIONS,
   RK_INDEX_USE,
-  RK_N_INDEXES,
 } RkIndexKind;
 
 /* @since is as for rk_digests_new(). */

@@ -100,6 +100,7 @@ def test_windows_limits_and_activity_are_printed(world):
     assert "the web or a phone" in note
     assert "No use is on record" in world.run("plan", "--from", stamp(START + DAY)).stdout
     assert "past" not in world.json("plan")
+    assert all("past" in world.json("plan", "--from", day) for day in ("yesterday", "3日前"))
 
 
 def test_quoted_and_embedded_records_count_for_nothing(world):
@@ -266,9 +267,11 @@ def test_an_account_that_is_removed_takes_its_index_along(world):
     world.run("sessions")
     assert weights(load_past(world, "--account", "work")) and len(indexes(world)) == 2
 
+    (draft := world.data / f"{indexes(world)[0].name}.0badcafe").touch()
+
     world.run("account", "remove", "work")
 
-    assert indexes(world) == []
+    assert indexes(world) == [] and not draft.exists()
 
 
 def test_junk_in_a_transcript_hides_nothing_else(world):
