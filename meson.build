@@ -28,7 +28,13 @@ subdir('src')
 
 # Declared here so that they land at the top of the build folder.
 rekindle = executable('rekindle', cli_sources, dependencies: engine, install: true)
-executable('rekindle-net', 'src/net/main.c', dependencies: dependency('libsoup-3.0'), install: true)
+executable(
+  'rekindle-net',
+  net_sources,
+  dependencies: dependency('libsoup-3.0'),
+  include_directories: 'src',
+  install: true,
+)
 
 # What Task Scheduler starts: the same again, but such that Windows opens no console for it.
 if host_machine.system() == 'windows'

@@ -64,7 +64,7 @@ typedef struct
   gint64 length;                /* of the transcript */
   char *session;                /* the id of a new one, if the agent chose its own */
   char *prompt;                 /* the last that a person sent, if no prompt is being traced */
-  char *turn;                   /* the agent's id for the prompt's turn, if it has one */
+  char *turn;                   /* the id of the prompt's turn, unless a person began that */
   char *reply;
   char *activity;
   char *denied;
@@ -142,9 +142,10 @@ struct RkAgent
   /* Returns TRUE if a prompt that was handed over had not been taken up, and now never will be.
    * NULL if the agent has no way to. */
   gboolean (*take_back) (const RkProgram *program, const char *session, const char *prompt);
-  /* Stops @turn in the shared server that has the session, and no other turn. NULL if the agent has
-   * no such server. */
-  void (*interrupt) (const RkAccount *account, const RkSession *session, const char *turn);
+  /* The messages, one to a line, that stop @turn and no other in the shared server, which takes
+   * them by WebSocket at @socket. NULL if the agent has no such server. */
+  char *(*compose_interrupt) (const RkAccount *account, const char *session, const char *turn,
+                              char **socket);
   /* The command that opens the session for a person. */
   GStrv (*get_interactive_command) (const RkProgram *program, const RkRun *run);
 

@@ -170,7 +170,8 @@ enter_wsl (RkProgram *program, const char *distribution, const RkSettings *setti
   g_autoptr (GStrvBuilder) builder = g_strv_builder_new ();
   g_auto (GStrv) shared = NULL;
 
-  g_strv_builder_add_many (builder, RK_RUN_VARIABLE, "CLAUDE_CODE_MAX_RETRIES", NULL);
+  g_strv_builder_add_many (builder, RK_RUN_VARIABLE, "CLAUDE_CODE_MAX_RETRIES",
+                           "CLAUDE_CODE_PRINT_BG_WAIT_CEILING_MS", NULL);
   if (*rk_settings_get (settings, RK_SETTING_PROXY) != '\0')
     g_strv_builder_addv (builder, (const char **) proxy_variables);
   shared = g_strv_builder_end (builder);
@@ -276,8 +277,9 @@ rk_program_capture_environment (const RkAccount *account)
 GStrv
 rk_environment_pick_proxy (GStrv into, char **environment)
 {
-  return rk_environment_pick (rk_environment_pick (into, environment, proxy_variables), environment,
-                              (const char *[]){ "NO_PROXY", "no_proxy", NULL });
+  return rk_environment_pick (
+      rk_environment_pick (into, environment, proxy_variables), environment,
+      (const char *[]){ "ALL_PROXY", "all_proxy", "NO_PROXY", "no_proxy", NULL });
 }
 
 GStrv

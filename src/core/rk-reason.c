@@ -193,6 +193,9 @@ static const Reason reasons[RK_N_REASONS] = {
     N_("Closed the idle terminal client") },
   [RK_REASON_BILLED] = { "billed", RK_JOB_RUNNING, RK_TELL_USER,
     N_("A request that was already under way was billed to paid credits") },
+  [RK_REASON_UNSTOPPED] = { "unstopped", RK_JOB_RUNNING, RK_TELL_USER,
+    N_("The run could not be stopped, and goes on in the open terminal"),
+    N_("Press Esc there to stop it.") },
   [RK_REASON_CROWDED] = { "crowded", RK_JOB_NEEDS_YOU, RK_TELL_USER,
     /* Translators: the placeholder is a folder. */
     N_("A stopped session is not resumed, since too many automatic resumes wait in %s") },
@@ -273,4 +276,10 @@ rk_job_state_label (RkJobState state)
                                         N_ ("skipped"), N_ ("cancelled") };
 
   return _ (labels[state]);
+}
+
+gboolean
+rk_reason_is_costly (RkReason reason)
+{
+  return reason == RK_REASON_BILLED || reason == RK_REASON_UNSTOPPED;
 }

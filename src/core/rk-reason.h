@@ -94,6 +94,7 @@ typedef enum
   RK_REASON_FALLBACK,
   RK_REASON_CLIENT_CLOSED,
   RK_REASON_BILLED,
+  RK_REASON_UNSTOPPED,
   RK_REASON_CROWDED,
   RK_REASON_ALARM_FAILED,
   RK_REASON_NOTIFY_FAILED,
@@ -122,3 +123,5 @@ char *rk_reason_describe (RkReason reason, const char *detail);
 char *rk_reason_cure (RkReason reason, const char *detail);
 
 const char *rk_job_state_label (RkJobState state);
+/* Whether it tells of spending that the user has not asked for. */
+gboolean rk_reason_is_costly (RkReason reason);

@@ -12,7 +12,7 @@
 static char *
 name_topic (RkEngine *engine, const RkLogEntry *entry)
 {
-  if (entry->reason == RK_REASON_BILLED || entry->reason == RK_REASON_WINDOW_FILLS
+  if (rk_reason_is_costly (entry->reason) || entry->reason == RK_REASON_WINDOW_FILLS
       || entry->reason == RK_REASON_WEEK_FILLS)
     return g_uuid_string_random ();
   if (entry->job == NULL || entry->reason == RK_REASON_MISSED)

@@ -44,7 +44,7 @@ rk_news_new (const RkLogEntry *entry, const RkJob *job, GTimeZone *zone, gboolea
   news->title = compose_title (job, shows_text);
   news->body = g_strjoin ("\n", first_line, second_line, NULL);
   news->is_urgent =
-      rk_reason_state (entry->reason) == RK_JOB_NEEDS_YOU || entry->reason == RK_REASON_BILLED;
+      rk_reason_state (entry->reason) == RK_JOB_NEEDS_YOU || rk_reason_is_costly (entry->reason);
   return news;
 }
 
@@ -70,7 +70,7 @@ rk_news_is_superseded (const GPtrArray *entries, guint index)
   const RkLogEntry *entry = entries->pdata[index];
 
   /* Money is always worth its own notification. */
-  if (entry->reason == RK_REASON_BILLED)
+  if (rk_reason_is_costly (entry->reason))
     return FALSE;
   for (guint i = index + 1; i < entries->len; i++)
     if (replaces (entries->pdata[i], entry))

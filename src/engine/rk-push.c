@@ -34,7 +34,8 @@ name_event (RkReason reason)
 
   if (reason == RK_REASON_MISSED)
     return "missed";
-  if (state == RK_JOB_NEEDS_YOU || reason == RK_REASON_RUN_ASKS || reason == RK_REASON_RESERVE)
+  if (state == RK_JOB_NEEDS_YOU || reason == RK_REASON_RUN_ASKS || reason == RK_REASON_RESERVE
+      || reason == RK_REASON_UNSTOPPED)
     return "needs_you";
   if (reason == RK_REASON_BILLED)
     return "billed";

@@ -2,46 +2,72 @@
 
 #include "agents/rk-program.h"
 #include "engine/rk-settle.h"
+#include "net/rk-http.h"
 #include "platform/rk-process.h"
 #include "platform/rk-wsl.h"
 
 #define RECORD_PATIENCE (5 * G_TIME_SPAN_SECOND)
 #define RECORD_POLL (100 * G_TIME_SPAN_MILLISECOND)
 
-/* The agent may have asked for the turn just before it was ended. */
+typedef struct
+{
+  const RkAgent *agent;
+  const RkJob *job;
+  RkSession *session;
+  RkOutcome outcome;
+} Turn;
+
 static void
-await_record (const RkSession *session, const RkAgent *agent, const RkJob *job, RkOutcome *outcome)
+clear_turn (Turn *turn)
+{
+  g_clear_pointer (&turn->session, rk_session_free);
+  rk_outcome_clear (&turn->outcome);
+}
+
+G_DEFINE_AUTO_CLEANUP_CLEAR_FUNC (Turn, clear_turn)
+
+/* Reads the transcript anew. */
+static gboolean
+goes_on (gpointer data)
+{
+  Turn *turn = data;
+
+  rk_outcome_clear (&turn->outcome);
+  turn->agent->trace (turn->session->transcript, turn->job->sent_offset, turn->job->sent_text,
+                      &turn->outcome);
+  return turn->outcome.turn != NULL && turn->outcome.ending == RK_ENDING_CUT_OFF;
+}
+
+/* The agent may have asked for the turn just before it was ended. */
+static gboolean
+await_record (Turn *turn)
 {
   gint64 deadline = g_get_monotonic_time () + RECORD_PATIENCE;
 
   for (;;)
     {
-      agent->trace (session->transcript, job->sent_offset, job->sent_text, outcome);
-      if (outcome->recorded || g_get_monotonic_time () > deadline)
-        return;
-      rk_outcome_clear (outcome);
+      gboolean is_going_on = goes_on (turn);
+
+      if (turn->outcome.recorded || g_get_monotonic_time () > deadline)
+        return is_going_on;
       g_usleep (RECORD_POLL);
     }
 }
 
-/* A server goes on with a turn whose caller was killed, and lets the commands of an interrupted
- * turn run on, among those of the user's turns. */
 static void
-end_shared_turn (const RkAccount *account, const RkJob *job)
+interrupt (RkEngine *engine, const RkAccount *account, Turn *turn)
 {
-  const RkAgent *agent = rk_agent_of (account);
-  g_autoptr (RkSession) session = agent->read_session (account, job->session, job->transcript);
-  g_auto (RkOutcome) outcome = { 0 };
+  g_autofree char *socket = NULL;
+  g_autofree char *messages =
+      turn->agent->compose_interrupt (account, turn->session->id, turn->outcome.turn, &socket);
+  g_autoptr (RkTransaction) transaction = NULL;
 
-  if (session == NULL || !session->client.is_shared)
+  rk_http_tell (socket, messages, goes_on, turn);
+  if (!goes_on (turn))
     return;
-  await_record (session, agent, job, &outcome);
-  if (!outcome.recorded || outcome.prompted || outcome.ending == RK_ENDING_FINISHED)
-    return;
-  if (outcome.ending == RK_ENDING_CUT_OFF && outcome.turn != NULL)
-    agent->interrupt (account, session, outcome.turn);
-  rk_process_end_new_children (session->client.pid, agent->session_variable, job->session,
-                               job->sent_at);
+  transaction = rk_store_begin (engine->store);
+  rk_engine_log (engine, turn->job, RK_REASON_UNSTOPPED, NULL, 0);
+  rk_store_commit (transaction, NULL);
 }
 
 gboolean
@@ -84,6 +110,23 @@ rk_recall_work (const RkAccount *account, const RkJob *job)
 {
   rk_process_end_marked (RK_RUN_VARIABLE, job->run);
   rk_wsl_end_marked (account->folder, RK_RUN_VARIABLE, job->run);
+}
+
+/* A server goes on with a turn whose caller was killed, and lets the commands of an interrupted
+ * turn run on, among those of the user's turns. */
+void
+rk_recall_shared_turn (RkEngine *engine, const RkAccount *account, const RkJob *job)
+{
+  g_auto (Turn) turn = { rk_agent_of (account), job };
+
   if (job->route == RK_ROUTE_SHARED && job->sent_text != NULL)
-    end_shared_turn (account, job);
+    turn.session = turn.agent->read_session (account, job->session, job->transcript);
+  if (turn.session == NULL || !turn.session->client.is_shared)
+    return;
+  if (await_record (&turn))
+    interrupt (engine, account, &turn);
+  if (turn.outcome.turn != NULL && !turn.outcome.prompted
+      && turn.outcome.ending != RK_ENDING_FINISHED)
+    rk_process_end_new_children (turn.session->client.pid, turn.agent->session_variable,
+                                 job->session, job->sent_at);
 }

@@ -92,6 +92,7 @@ settle_dead_run (RkEngine *engine, const RkJob *seen, GError **error)
   if (job == NULL)
     return state != NULL;
   rk_recall_work (rk_state_find_account (state, job->account), job);
+  rk_recall_shared_turn (engine, rk_state_find_account (state, job->account), job);
 
   transaction = rk_store_begin (engine->store);
   job = reload (engine, seen, &state, error);

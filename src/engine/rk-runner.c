@@ -379,7 +379,12 @@ run_headless (Runner *self, const char *folder)
   self->program->agent->run (self->program, &run, &self->outcome);
 
   if (self->outcome.ending == RK_ENDING_CUT_OFF || self->was_stopped || self->attempt.met_ceiling)
-    rk_recall_work (self->account, self->job);
+    {
+      rk_recall_work (self->account, self->job);
+      /* A call that was refused has no turn, and the one in its way is somebody else's. */
+      if (self->outcome.has_begun || self->outcome.timed_out || self->was_stopped)
+        rk_recall_shared_turn (self->engine, self->account, self->job);
+    }
   if (self->job->kind != RK_JOB_PREHEAT)
     add_transcript (self);
 }

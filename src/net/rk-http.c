@@ -51,3 +51,17 @@ rk_http_post (const char *url, const char *content, char **environment, GError *
                _ ("the server answered with status %d"), status);
   return FALSE;
 }
+
+void
+rk_http_tell (const char *socket, const char *lines, GSourceFunc is_wanted, gpointer data)
+{
+  g_autofree char *program = rk_process_get_network_program ();
+  g_auto (RkChildResult) result = { 0 };
+  RkChild child = { .argv = (const char *[]){ program, socket, NULL },
+                    .input = lines,
+                    .timeout_seconds = TIMEOUT_SECONDS,
+                    .on_pulse = is_wanted,
+                    .data = data };
+
+  rk_child_run (&child, &result, NULL);
+}

@@ -10,3 +10,7 @@ gboolean rk_http_reach (const char *url, char **environment);
 /* @content is header lines, an empty line and the body. A refusal that another try would meet
  * again is RK_ERROR_INPUT. No error repeats the address, which may be a secret. */
 gboolean rk_http_post (const char *url, const char *content, char **environment, GError **error);
+
+/* Sends each of @lines as a WebSocket message to the server at the local @socket, and stays
+ * connected while @is_wanted says so. */
+void rk_http_tell (const char *socket, const char *lines, GSourceFunc is_wanted, gpointer data);

@@ -233,3 +233,15 @@ def test_a_killed_worker_is_replaced_until_the_tries_are_spent(stand_in, receive
     told = [json.loads(post["body"])["job"] for post in receiver.posts]
     assert told == [first] * min(kills + 1, 3) + [second]
     assert ("push_failed" in stand_in.log()) == (kills == 3)
+
+
+@pytest.mark.parametrize("variable", ["http_proxy", "ALL_PROXY"])
+def test_a_schedulers_push_takes_the_proxy_of_the_shell(stand_in, receiver, variable):
+    proxy = receiver.url.split("/")[2]
+    stand_in.run("push", "ntfy", "http://127.0.0.1:9/topic")
+    stand_in.queue("add", "-m", "task", "--session", "new", env={variable: proxy})
+
+    stand_in.run("tick")
+
+    (post,) = receiver.wait_for_posts(1)
+    assert post["headers"]["Host"] == "127.0.0.1:9"

@@ -1,5 +1,8 @@
 """Kills while a prompt goes to a session that is open in a real terminal client."""
 
+import os
+import signal
+
 import pytest
 
 from support import claude as claude_support
@@ -149,3 +152,62 @@ def test_a_kill_in_the_middle_of_the_turn(crashes, victims):
 @pytest.mark.parametrize("crashes", [CodexQueue, CodexDaemon, ClaudeInbox], indirect=True)
 def test_a_kill_at_each_write_of_the_runner(crashes, victims):
     crashes.play_in_turn(Kill("runner", 0, victims, WRITES, is_later=False))
+
+
+def kill_caller(world):
+    for pid in reversed(world.processes("exec", "--remote")):
+        os.kill(pid, signal.SIGKILL)
+
+
+def test_a_turn_that_cannot_be_stopped_is_told(world, codex):
+    codex_support.Terminal(codex)
+    world.serve()
+    job = world.queue("add", "-m", codex.shell("sleep 987"))
+    wait_for(lambda: world.processes("sleep", "987"))
+
+    (codex.home / "app-server-control/app-server-control.sock").unlink()
+    kill_caller(world)
+
+    wait_for(lambda: "unstopped" in world.log(job))
+
+
+def test_a_turn_is_stopped_while_its_prompt_waits_for_a_hook(world, codex):
+    codex.add_hook("UserPromptSubmit", "! grep -q 'held up' || sleep 987")
+    terminal = codex_support.Terminal(codex)
+    world.serve()
+    job = world.queue("add", "-m", "held up")
+    wait_for(lambda: world.processes("sleep", "987"))
+
+    kill_caller(world)
+
+    assert world.wait_for_job(job, state="failed")["text"] == "held up"
+    assert not is_in_turn(codex, terminal.session)
+    assert "unstopped" not in world.log(job)
+
+
+@pytest.mark.parametrize("is_runner_killed", [False, True])
+def test_the_users_turn_is_left_alone_though_it_begins_with_our_text(
+    world, codex, is_runner_killed
+):
+    terminal = codex_support.Terminal(codex)
+    os.mkfifo(gate := world.runtime / "gate")
+    slow = world.runtime / "slow-codex"
+    slow.write_text(
+        f'#!/bin/sh\ncase "$*" in *--remote*) cat {gate};; esac\nexec {codex.program} "$@"'
+    )
+    slow.chmod(0o700)
+    world.run("config", "codex.path", slow)
+    world.serve()
+    job = world.queue("add", "-m", "MOCK_TOOL")
+    wait_for(lambda: world.processes("cat", str(gate)))
+    terminal.paste(codex.shell("sleep 987"))
+    wait_for(lambda: world.processes("sleep", "987"))
+
+    if is_runner_killed:
+        os.kill(world.processes("work", "run")[0], signal.SIGKILL)
+    else:
+        gate.write_text("")
+
+    wait_for(lambda: world.job(job)["state"] != "running")
+    assert is_in_turn(codex, terminal.session)
+    assert world.processes("sleep", "987")

@@ -1,9 +1,11 @@
 #include "agents/claude/rk-claude-private.h"
 
-#include "agents/rk-socket.h"
+#include "core/rk-error.h"
 #include "core/rk-text.h"
 #include "platform/rk-process.h"
 #include "platform/rk-wsl.h"
+
+#include <glib/gi18n.h>
 
 #define REREADS 5
 #define REREAD_PAUSE (10 * G_TIME_SPAN_MILLISECOND)
@@ -191,18 +193,25 @@ rk_claude_hand_over (const RkProgram *program, const RkSession *session, const c
                      GError **error)
 {
   const RkClient *client = &session->client;
+  g_autoptr (GSocketAddress) address = g_unix_socket_address_new (client->inbox);
+  g_autoptr (GSocketClient) connector = g_object_new (
+      G_TYPE_SOCKET_CLIENT, "timeout", INBOX_TIMEOUT_SECONDS, "enable-proxy", FALSE, NULL);
   g_autoptr (GSocketConnection) connection =
-      rk_socket_connect (client->inbox, client->pid, INBOX_TIMEOUT_SECONDS, error);
+      g_socket_client_connect (connector, G_SOCKET_CONNECTABLE (address), NULL, error);
   g_autofree char *quoted = rk_json_quote (prompt);
   g_autofree char *line = g_strdup_printf (
       "{\"type\":\"user\",\"message\":{\"role\":\"user\",\"content\":%s}}\n", quoted);
   GSocket *socket;
+  int pid;
   char end;
 
   if (connection == NULL)
     return FALSE;
 
   socket = g_socket_connection_get_socket (connection);
+  pid = rk_process_get_peer (socket);
+  if (pid > 0 && pid != client->pid)
+    return rk_fail (error, _ ("Another process listens on the session’s socket."));
   if (!g_output_stream_write_all (g_io_stream_get_output_stream (G_IO_STREAM (connection)), line,
                                   strlen (line), NULL, NULL, error))
     return FALSE;

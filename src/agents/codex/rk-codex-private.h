@@ -2,13 +2,12 @@
 
 #include "agents/rk-json.h"
 #include "agents/rk-program.h"
-#include "config.h"
 
 /* Codex calls a session a thread, and its transcript a rollout. */
 
-/* Every command that a thread runs has this set to the thread's id. */
 /* A record's types come before its text, which can be long, and so lie within this many bytes. */
 #define RK_CODEX_TYPES_END 400
+/* Every command that a thread runs has this set to the thread's id. */
 #define RK_CODEX_THREAD_VARIABLE "CODEX_THREAD_ID"
 #define RK_CODEX_LOCKS_FOLDER "thread-writer-locks"
 #define RK_CODEX_OWN_PROVIDER "openai"
@@ -108,12 +107,6 @@ void rk_codex_trace (const char *transcript, gint64 offset, const char *prompt, 
 
 /* rk-codex-server.c */
 
-/* A thread's queue is among the parts that are called experimental. */
-#define RK_CODEX_GREETING                                                                          \
-  "{\"id\":\"initialize\",\"method\":\"initialize\",\"params\":{\"clientInfo\":{\"name\":"         \
-  "\"rekindle\",\"version\":\"" RK_VERSION "\"},\"capabilities\":{\"experimentalApi\":true}}}\n"   \
-  "{\"method\":\"initialized\"}\n"
-
 typedef struct
 {
   const char *method;
@@ -133,10 +126,8 @@ JsonObject *rk_codex_ask (const RkProgram *program, const char *folder, const ch
 JsonObject *rk_codex_ask_quota (const RkProgram *program, const char *folder);
 /* What the answer to hooks/list has, or NULL. */
 JsonArray *rk_codex_get_hooks (JsonObject *answers);
-
-/* rk-codex-daemon.c */
-
-void rk_codex_interrupt (const RkAccount *account, const RkSession *session, const char *turn);
+char *rk_codex_compose_interrupt (const RkAccount *account, const char *session, const char *turn,
+                                  char **socket);
 
 /* rk-codex-inspect.c */
 

@@ -1,6 +1,15 @@
 #include "agents/codex/rk-codex-private.h"
 
+#include "config.h"
+#include "platform/rk-path.h"
+
 #define TIMEOUT_SECONDS 20
+
+/* A thread's queue is among the parts that are called experimental. */
+#define GREETING                                                                                   \
+  "{\"id\":\"initialize\",\"method\":\"initialize\",\"params\":{\"clientInfo\":{\"name\":"         \
+  "\"rekindle\",\"version\":\"" RK_VERSION "\"},\"capabilities\":{\"experimentalApi\":true}}}\n"   \
+  "{\"method\":\"initialized\"}\n"
 
 typedef struct
 {
@@ -26,7 +35,7 @@ rk_codex_ask (const RkProgram *program, const char *folder, const char *config,
               const RkCodexQuestion *questions)
 {
   g_autoptr (GStrvBuilder) call = rk_program_begin_call (program);
-  g_autoptr (GString) input = g_string_new (RK_CODEX_GREETING);
+  g_autoptr (GString) input = g_string_new (GREETING);
   g_auto (RkChildResult) result = { 0 };
   g_autofree char *failure = NULL;
   Exchange exchange = { .answers = json_object_new (), .n_wanted = 1 };
@@ -65,4 +74,20 @@ rk_codex_get_hooks (JsonObject *answers)
   JsonArray *places = rk_json_array (answers, "hooks/list.result.data");
 
   return rk_json_length (places) > 0 ? rk_json_array (rk_json_element (places, 0), "hooks") : NULL;
+}
+
+/* No command of Codex's stops a turn that another has begun. */
+char *
+rk_codex_compose_interrupt (const RkAccount *account, const char *session, const char *turn,
+                            char **socket)
+{
+  g_autofree char *link =
+      g_build_filename (account->folder, "app-server-control", "app-server-control.sock", NULL);
+  g_autofree char *quoted = rk_json_quote (turn);
+
+  /* The link's own path may be too long for a socket's. */
+  *socket = rk_path_resolve (link);
+  return g_strdup_printf (GREETING "{\"id\":\"stop\",\"method\":\"turn/interrupt\","
+                                   "\"params\":{\"threadId\":\"%s\",\"turnId\":%s}}\n",
+                          session, quoted);
 }

@@ -103,6 +103,22 @@ take_ending (RkCodexTrace *trace, JsonObject *record, RkCodexKind kind)
     rk_outcome_take_error (outcome, (RkLimit){ 0 }, NULL);
 }
 
+/* A turn is on record before its prompt, which waits for the hooks. */
+static void
+seek_prompt (RkCodexTrace *trace, JsonObject *record, RkCodexKind kind, char *text)
+{
+  RkOutcome *outcome = trace->outcome;
+
+  outcome->recorded = trace->is_in_turn =
+      kind == RK_CODEX_PROMPT && g_str_has_prefix (g_strchug (text), trace->wanted);
+  if (kind == RK_CODEX_TURN_START
+      && !rk_json_is (record, "payload.turn_attribution.turn_trigger", "user"))
+    rk_text_set (&outcome->turn, rk_json_string (record, "payload.turn_id"));
+  else if (kind == RK_CODEX_TURN_START || kind >= RK_CODEX_TURN_END
+           || (kind == RK_CODEX_PROMPT && !outcome->recorded))
+    g_clear_pointer (&outcome->turn, g_free);
+}
+
 static gboolean
 take_line (const char *line, gsize length, gpointer trace)
 {
@@ -141,10 +157,7 @@ rk_codex_trace_take (RkCodexTrace *trace, JsonObject *record)
 
   if (trace->wanted != NULL && !outcome->recorded)
     {
-      if (kind == RK_CODEX_TURN_START)
-        rk_text_set (&outcome->turn, rk_json_string (record, "payload.turn_id"));
-      outcome->recorded = trace->is_in_turn =
-          kind == RK_CODEX_PROMPT && g_str_has_prefix (g_strchug (text), trace->wanted);
+      seek_prompt (trace, record, kind, text);
       return TRUE;
     }
 

@@ -18,10 +18,7 @@ static const char *const dropped_variables[] = {
 
 static const char *const kept_variables[] = { "CODEX_CA_CERTIFICATE",
                                               "CODEX_REFRESH_TOKEN_URL_OVERRIDE",
-                                              "CODEX_SQLITE_HOME",
-                                              "ALL_PROXY",
-                                              "all_proxy",
-                                              NULL };
+                                              "CODEX_SQLITE_HOME", NULL };
 
 static const char *const modes[] = { "read-only", "workspace-write", "danger-full-access", NULL };
 
@@ -133,7 +130,7 @@ const RkAgent rk_codex_agent = {
   .run = rk_codex_run,
   .hand_over = rk_codex_hand_over,
   .take_back = rk_codex_take_back,
-  .interrupt = rk_codex_interrupt,
+  .compose_interrupt = rk_codex_compose_interrupt,
   .get_interactive_command = rk_codex_get_interactive_command,
   .stand_in = rk_codex_stand_in,
   .gate = rk_codex_gate,
