@@ -89,8 +89,10 @@ close_window (gpointer self)
 {
   GtkWindow *window = gtk_application_get_active_window (self);
 
-  if (window != NULL)
-    gtk_window_close (window);
+  if (window == NULL)
+    return G_SOURCE_CONTINUE;
+  rk_main_window_close_dialogs (RK_MAIN_WINDOW (window));
+  gtk_window_close (window);
   return G_SOURCE_CONTINUE;
 }
 
@@ -104,7 +106,6 @@ static void
 restart_cb (GSimpleAction *action, GVariant *target, gpointer self)
 {
   RK_APPLICATION (self)->restarts = TRUE;
-  rk_main_window_close_dialogs (RK_MAIN_WINDOW (present_window (self)));
   close_window (self);
 }
 

@@ -130,6 +130,21 @@ rk_compat_show_about (GtkWidget *parent, const char *first_property, ...)
 }
 
 void
+rk_compat_close_dialogs (AdwApplicationWindow *window)
+{
+#if ADW_CHECK_VERSION(1, 5, 0)
+  g_autoptr (GListModel) dialogs = adw_application_window_get_dialogs (window);
+
+  for (guint i = g_list_model_get_n_items (dialogs); i-- > 0;)
+    {
+      g_autoptr (AdwDialog) dialog = g_list_model_get_item (dialogs, i);
+
+      adw_dialog_force_close (dialog);
+    }
+#endif
+}
+
+void
 rk_compat_choose (gpointer widget, RkChooserKind kind, const char *title,
                   const char *suggested_name, RkChosenFunc func)
 {

@@ -20,6 +20,9 @@ void rk_compat_ask (GtkWidget *parent, const char *heading, const char *body,
 void rk_compat_show_about (GtkWidget *parent, const char *first_property,
                            ...) G_GNUC_NULL_TERMINATED;
 
+/* Those two kinds, where they lie inside @window and would take its request to close. */
+void rk_compat_close_dialogs (AdwApplicationWindow *window);
+
 typedef enum
 {
   RK_CHOOSE_FILE,

@@ -10,7 +10,7 @@
 
 struct _RkDraftBar
 {
-  GtkGrid parent_instance;
+  AdwBin parent_instance;
 
   GtkImage *icon;
   GtkWidget *spinner;
@@ -32,7 +32,7 @@ typedef struct
   char *job;
 } Request;
 
-G_DEFINE_FINAL_TYPE (RkDraftBar, rk_draft_bar, GTK_TYPE_GRID)
+G_DEFINE_FINAL_TYPE (RkDraftBar, rk_draft_bar, ADW_TYPE_BIN)
 
 static void
 free_request (gpointer data)

@@ -1,6 +1,7 @@
 #include "gui/rk-main-window.h"
 
 #include "gui/rk-checkup-dialog.h"
+#include "gui/rk-compat.h"
 #include "gui/rk-composer.h"
 #include "gui/rk-dialog.h"
 #include "gui/rk-gear-actions.h"
@@ -302,7 +303,6 @@ static gboolean
 rk_main_window_close_request (GtkWindow *window)
 {
   RkMainWindow *self = RK_MAIN_WINDOW (window);
-
   g_autofree char *size = NULL;
   int width;
   int height;
@@ -434,6 +434,7 @@ rk_main_window_close_dialogs (RkMainWindow *self)
 {
   while (self->dialogs != NULL)
     gtk_window_destroy (self->dialogs->data);
+  rk_compat_close_dialogs (ADW_APPLICATION_WINDOW (self));
 }
 
 GtkWidget *

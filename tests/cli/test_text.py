@@ -120,7 +120,7 @@ def test_a_folder_that_is_not_utf_8_spoils_no_json(stand_in):
 def test_a_chat_command_keeps_its_text(stand_in, text):
     chat = Chat(stand_in, prompt("task"), reply(), cwd=make_folder(stand_in, text))
 
-    assert_shown_safely(chat.type(f"/delay at +1h {text}"))
+    assert_shown_safely(chat.type(f"/delay at +1h {'-- ' * text.startswith('--')}{text}"))
 
     assert [job["text"] for job in chat.jobs()] == [text]
 

@@ -197,14 +197,19 @@ def test_a_thread_that_the_user_rewound_is_followed_into_its_new_file(world, cod
 @pytest.mark.parametrize(
     ("options", "later_config"),
     [
-        ([], 'sandbox_workspace_write = { network_access = true, writable_roots = ["/srv"] }'),
-        (["--add-dir=/opt", "--config=sandbox_workspace_write.network_access=true"], ""),
+        ([], 'sandbox_workspace_write = { network_access = true, writable_roots = ["~/a"] }'),
+        (["--add-dir=~/b", "--config=sandbox_workspace_write.network_access=true"], ""),
         (['--config=default_permissions="own"'], 'sandbox_mode = "danger-full-access"'),
     ],
     ids=["narrower than the config", "wider than the config", "own profile"],
 )
 def test_a_resume_has_every_detail_of_the_threads_sandbox(world, codex, options, later_config):
-    profile = 'permissions.own.filesystem = { ":root" = "read", "/srv" = "none", "/opt" = "write" }'
+    profile = 'permissions.own.filesystem = { ":root" = "read", "~/a" = "none", "~/b" = "write" }'
+    for name in "ab":
+        (world.home / name).mkdir()
+    profile, later_config, *options = (
+        each.replace("~", str(world.home)) for each in (profile, later_config, *options)
+    )
     if "default_permissions" in str(options):
         later_config += f"\n{profile}"
         codex.configure(profile)

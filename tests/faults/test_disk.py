@@ -28,7 +28,8 @@ class Disk:
         shutil.copytree(before, self.folder, dirs_exist_ok=True)
 
     def mount(self, *options):
-        subprocess.run(["mount", *options, self.folder], check=True)
+        # The old options name an owner that a user's namespace does not have.
+        subprocess.run(["mount", "--options-mode=ignore", *options, self.folder], check=True)
 
     def spoil(self, how):
         if how == "full":

@@ -47,7 +47,12 @@ def test_the_desktop_file_and_the_metainfo_are_valid_and_agree(world, prefix):
     desktop = prefix / f"share/applications/{APP_ID}.desktop"
     metainfo = prefix / f"share/metainfo/{APP_ID}.metainfo.xml"
     assert output("desktop-file-validate", desktop) == ""
-    output("appstreamcli", "validate", "--no-net", metainfo)
+    verdict = subprocess.run(
+        ["appstreamcli", "validate", "--no-net", metainfo], capture_output=True, text=True
+    )
+    faults = [line.split()[-1] for line in verdict.stdout.splitlines() if line[:2] in ("E:", "W:")]
+    # The project has no homepage, which AppStream 1.0 warns of.
+    assert verdict.returncode == 0 or faults == ["url-homepage-missing"], verdict
     component = ElementTree.parse(metainfo)
     assert component.find("launchable").text == desktop.name
     assert component.find("releases/release").get("version") in world.run("--version").stdout
