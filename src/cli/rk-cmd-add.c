@@ -78,8 +78,7 @@ const RkCommand rk_add_command = {
       (const GOptionEntry[]){
           RK_TEXT_AND_TIME_OPTIONS (options),
           RK_OPTION ("session", 0, &session_option,
-                     N_ ("A session, the folder’s latest (the default) or a new one"),
-                     "ID|auto|new"),
+                     N_ ("By id, the folder’s latest (default), or new"), "ID|auto|new"),
           RK_OPTION ("project", 0, &project, N_ ("That folder, if it is not the current one"),
                      N_ ("DIR")),
           RK_RUN_OPTIONS (options),

@@ -168,7 +168,7 @@ const RkCommand rk_auto_command = {
   .summary = N_ ("Resume by itself whatever the limit stops"),
   .details =
       N_ ("The scopes are task, session, project and all. The narrowest one that is set\n"
-          "decides. Without --scope, it is the session if you name one, and else the project."),
+          "decides. Without --scope, it is the session if you name one, and else the\nproject."),
   .options =
       (const GOptionEntry[]){
           RK_OPTION ("scope", 0, &scope_option, N_ ("Which gear to set"), N_ ("SCOPE")),

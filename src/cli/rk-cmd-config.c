@@ -176,8 +176,9 @@ const RkCommand rk_account_command = {
   .name = "account",
   .usage = "account list | add NAME DIR | remove NAME | login [NAME]",
   .summary = N_ ("Manage the agents’ logins that Rekindle serves"),
-  .details = N_ ("An account is an agent and its config folder. The default one is found by "
-                 "itself.\nRemoving one also removes its ended jobs, and leaves the folder alone."),
+  .details =
+      N_ ("An account is an agent and its config folder. The default one is found by\nitself. "
+          "Removing one also removes its ended jobs, and leaves the folder alone."),
   .options =
       (const GOptionEntry[]){
           RK_OPTION ("dir", 0, &folder_option, N_ ("With add: the config folder"), N_ ("DIR")),

@@ -149,7 +149,7 @@ const RkCommand rk_edit_command = {
       (const GOptionEntry[]){
           RK_TEXT_AND_TIME_OPTIONS (options),
           RK_RUN_OPTIONS (options),
-          RK_FLAG ("no-paid", 0, &options.forbid_paid, N_ ("Take that back")),
+          RK_FLAG ("no-paid", 0, &options.forbid_paid, N_ ("Take --allow-paid back")),
           RK_FLAG ("keep-reserve", 0, &options.keep_reserve, N_ ("Take --use-reserve back")),
           RK_FLAG ("no-until", 0, &options.no_until, N_ ("Drop the stop time")),
           G_OPTION_ENTRY_NULL,
@@ -173,7 +173,7 @@ const RkCommand rk_retry_command = {
   .usage = "retry ID",
   .summary = N_ ("Queue an ended job again, or run a waiting one now"),
   .details =
-      N_ ("Text that has reached the session is not sent again: the agent is told to continue."),
+      N_ ("Text that has reached the session is not sent again:\nthe agent is told to continue."),
   .min_arguments = 1,
   .max_arguments = 1,
   .run = run_retry,

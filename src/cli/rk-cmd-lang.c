@@ -58,8 +58,8 @@ const RkCommand rk_lang_command = {
   .name = "lang",
   .usage = "lang [CODE | system]",
   .summary = N_ ("Show or choose the language"),
-  .details = N_ ("The choice holds for the window, the command line, chat replies and "
-                 "notifications."),
+  .details =
+      N_ ("The choice holds for the window, the command line, chat replies and\nnotifications."),
   .max_arguments = 1,
   .run = run_lang,
 };

@@ -103,13 +103,12 @@ const RkCommand rk_resume_command = {
   .name = "resume",
   .usage = "resume [SESSION | --all] [--yes]",
   .summary = N_ ("Continue a stopped session when quota is back"),
-  .details = N_ ("With no session, you pick one. The likeliest is the latest stopped session in "
-                 "this\nfolder, or else anywhere."),
+  .details = N_ ("With no session, you pick one. The likeliest is the latest stopped session "
+                 "in\nthis folder, or else anywhere."),
   .options =
       (const GOptionEntry[]){
           RK_FLAG ("yes", 'y', &yes, N_ ("Take the likeliest session without asking")),
-          RK_FLAG ("all", 'a', &all,
-                   N_ ("Resume every recently stopped session, one after another")),
+          RK_FLAG ("all", 'a', &all, N_ ("Resume each recently stopped session in turn")),
           RK_FLAG ("watch", 'w', &watch, N_ ("Guard a session that is still working")),
           RK_OPTION ("prompt", 0, &options.message, N_ ("Say this, and not the usual “continue”"),
                      N_ ("TEXT")),

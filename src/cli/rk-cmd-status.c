@@ -319,7 +319,7 @@ const RkCommand rk_quota_command = {
   .usage = "quota [--refresh]",
   .summary = N_ ("Show how full each window is"),
   .details =
-      N_ ("Quota is read with no model request, if the last reading is over ten minutes old."),
+      N_ ("Quota is read with no model request,\nif the last reading is over ten minutes old."),
   .options =
       (const GOptionEntry[]){
           RK_FLAG ("refresh", 'r', &refresh, N_ ("Read it now")),
@@ -335,8 +335,7 @@ const RkCommand rk_plan_command = {
   .options =
       (const GOptionEntry[]){
           RK_OPTION ("from", 0, &from_option,
-                     N_ ("Start here, and not now. A past time shows what happened too"),
-                     N_ ("TIME")),
+                     N_ ("Start here. A past time shows what happened too"), N_ ("TIME")),
           RK_OPTION ("days", 0, &days_option, N_ ("Cover this many days, and not 7"), "N"),
           G_OPTION_ENTRY_NULL,
       },

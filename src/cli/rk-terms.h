@@ -18,7 +18,7 @@
   RK_OPTION ("permission-mode", 0, &(options).mode, \
              N_ ("Use this mode, and not the session’s"), N_ ("MODE")), \
   RK_OPTION ("fallback-model", 0, &(options).fallback_model, \
-             N_ ("Switch to this model at a model’s weekly limit"), N_ ("MODEL")), \
+             N_ ("Switch to this at a model’s weekly limit"), N_ ("MODEL")), \
   RK_OPTION ("on-model-limit", 0, &(options).on_model_limit, \
              N_ ("Or else wait for that reset, or stop"), "wait|stop"), \
   RK_OPTION ("until", 0, &(options).until, N_ ("Stop then, finished or not"), N_ ("TIME")), \

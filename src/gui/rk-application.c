@@ -224,8 +224,8 @@ static void
 rk_application_init (RkApplication *self)
 {
   static const GOptionEntry options[] = {
-    { "home", 0, 0, G_OPTION_ARG_FILENAME, NULL,
-      N_ ("Keep Rekindle’s data here, as REKINDLE_HOME does"), N_ ("DIR") },
+    { "home", 0, 0, G_OPTION_ARG_FILENAME, NULL, N_ ("Keep the data here, as REKINDLE_HOME does"),
+      N_ ("DIR") },
     { "job", 0, 0, G_OPTION_ARG_STRING, NULL, N_ ("Show this job"), N_ ("ID") },
     { "version", 0, 0, G_OPTION_ARG_NONE, NULL, N_ ("Print the version") },
     G_OPTION_ENTRY_NULL,

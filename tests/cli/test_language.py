@@ -43,6 +43,16 @@ def test_the_choice_beats_the_system_until_it_is_taken_back(world, language):
     assert world.json("lang", env={"LANG": "uk_UA"})["language"] == "uk"
 
 
+def test_english_help_fits_a_terminal(world):
+    commands = [
+        line.split()[0] for line in world.run("help").stdout.splitlines() if line[:2] == "  "
+    ]
+    lines = [line for each in commands for line in world.run(each, "--help").stdout.splitlines()]
+
+    assert "resume" in commands
+    assert [line for line in lines if len(line) > 80] == []
+
+
 def test_a_language_that_is_lacking_changes_nothing(world):
     world.run("lang", "zh-CN")
     assert "zh_CN, ja" in world.run("lang", "de", status=2).stderr
