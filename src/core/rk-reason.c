@@ -27,8 +27,8 @@ static const Reason reasons[RK_N_REASONS] = {
   [RK_REASON_BEHIND] = { "behind", RK_JOB_WAITING, RK_TELL_NOBODY,
     /* Translators: the placeholder is a job's id. */
     N_("Waiting for job %s"),
-    N_("To put it first, use “rekindle move”."),
-    N_("To put it first, move it up in the queue.") },
+    N_("Until that begins, “rekindle move” can put this one first."),
+    N_("Until that begins, you can move this one ahead of it.") },
   [RK_REASON_FIVE_HOUR] = { "five_hour", RK_JOB_WAITING, RK_TELL_LOG,
     N_("Waiting for the five-hour window to reset") },
   [RK_REASON_WEEKLY] = { "weekly", RK_JOB_WAITING, RK_TELL_LOG,
