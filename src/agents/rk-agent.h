@@ -64,7 +64,7 @@ typedef struct
   gint64 length;                /* of the transcript */
   char *session;                /* the id of a new one, if the agent chose its own */
   char *prompt;                 /* the last that a person sent, if no prompt is being traced */
-  char *turn;                   /* the id of the prompt's turn, unless a person began that */
+  char *turn;                   /* the id of the prompt's turn, if a headless call began that */
   char *reply;
   char *activity;
   char *denied;

@@ -13,10 +13,13 @@ classify (const RkHookCall *call)
   /* A sub-agent's steps are not the session's. */
   if (rk_text_is_empty (call->session) || rk_json_string (call->input, "agent_id") != NULL)
     return RK_HOOK_OTHER;
-  if (call->prompt != NULL)
-    return g_str_equal (name, is_command ? call->agent->command_event : "UserPromptSubmit")
-               ? RK_HOOK_PROMPT
-               : RK_HOOK_OTHER;
+  /* Nor is the news of background work a person's prompt. */
+  if (call->prompt != NULL && g_str_has_prefix (call->prompt, "<task-notification>"))
+    return RK_HOOK_OTHER;
+  if (call->prompt != NULL && is_command && g_str_equal (name, call->agent->command_event))
+    return RK_HOOK_PROMPT;
+  if (call->prompt != NULL && g_str_equal (name, "UserPromptSubmit"))
+    return is_command ? RK_HOOK_COMMAND : RK_HOOK_PROMPT;
   if (g_str_equal (name, "PostToolUse"))
     return RK_HOOK_STEP;
   if (g_str_equal (name, "Stop"))
@@ -50,6 +53,8 @@ rk_hook_call_parse (const RkAgent *agent, const char *text, gsize length)
                       .model = rk_json_string (input, "model"),
                       .mode = mode != NULL ? rk_agent_parse_mode (agent, mode, NULL) : NULL,
                       .prompt = rk_json_string (input, "prompt"),
+                      .has_background_work =
+                          rk_json_length (rk_json_array (input, "background_tasks")) > 0,
                       .input = input };
 
   call.event = classify (&call);

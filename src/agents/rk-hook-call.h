@@ -8,7 +8,9 @@ typedef enum
 {
   RK_HOOK_OTHER,
   RK_HOOK_PROMPT,
-  RK_HOOK_STEP, /* A tool has run, and the turn goes on. */
+  RK_HOOK_COMMAND, /* A prompt with the sign of a command. If it is ours, it comes as a prompt too.
+                    */
+  RK_HOOK_STEP,    /* A tool has run, and the turn goes on. */
   RK_HOOK_STOP,
   RK_HOOK_FAILURE, /* A request was refused, perhaps at the limit. */
 } RkHookEvent;
@@ -25,7 +27,8 @@ typedef struct
   const char *model;
   const char *mode; /* one of the agent's */
   const char *prompt;
-  JsonObject *input; /* owns the texts */
+  gboolean has_background_work; /* The turn has ended, and its task goes on. */
+  JsonObject *input;            /* owns the texts */
 } RkHookCall;
 
 RkHookCall rk_hook_call_parse (const RkAgent *agent, const char *text, gsize length);

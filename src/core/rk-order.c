@@ -161,11 +161,25 @@ get_option_name (const char *text)
   gsize n_dashes = strspn (word, "-");
 
   word[strcspn (word, "=")] = '\0';
-  /* A keyboard may turn two hyphens into a dash, but one hyphen may begin an item of a list. */
-  return (n_dashes == 2 || (n_dashes == 1 && (*text != '-' || strchr (word + 1, '-') != NULL)))
-                 && g_ascii_isalpha (word[n_dashes])
+  return (n_dashes == 1 || n_dashes == 2) && g_ascii_isalpha (word[n_dashes])
              ? g_strdup (word + n_dashes)
              : NULL;
+}
+
+/* A keyboard may turn two hyphens into a dash, but one hyphen may begin an item of a list. */
+static gboolean
+has_option_mark (const char *text, const char *name)
+{
+  return text[0] != '-' || text[1] == '-' || strchr (name, '-') != NULL;
+}
+
+static const Option *
+look_up (const char *name)
+{
+  for (gsize i = 0; i < G_N_ELEMENTS (options); i++)
+    if (g_strcmp0 (name, options[i].name) == 0)
+      return &options[i];
+  return NULL;
 }
 
 static gboolean
@@ -173,7 +187,8 @@ starts_like_option (const char *text)
 {
   g_autofree char *name = get_option_name (text);
 
-  return name != NULL;
+  return name != NULL
+         && (has_option_mark (text, name) || name[1] == '\0' || look_up (name) != NULL);
 }
 
 /* The option that @text begins with, or NULL. Sets @rest to its value, or to what follows it. */
@@ -183,13 +198,13 @@ find_option (const char *text, const char **rest)
   const char *end = skip_while (text, FALSE);
   const char *equals = memchr (text, '=', end - text);
   g_autofree char *name = get_option_name (text);
+  const Option *option = look_up (name);
 
   *rest = equals != NULL ? equals + 1 : skip_while (end, TRUE);
-  for (gsize i = 0; i < G_N_ELEMENTS (options); i++)
-    if (g_strcmp0 (name, options[i].name) == 0
-        && (equals == NULL || options[i].kind != OPTION_FLAG))
-      return &options[i];
-  return NULL;
+  return option != NULL && has_option_mark (text, name)
+                 && (equals == NULL || option->kind != OPTION_FLAG)
+             ? option
+             : NULL;
 }
 
 /* A bad value is taken all the same, so that it is refused. */

@@ -13,6 +13,7 @@
 #include "engine/rk-install.h"
 #include "engine/rk-queue.h"
 #include "engine/rk-relay.h"
+#include "engine/rk-review.h"
 #include "engine/rk-stop.h"
 
 #include <glib/gi18n.h>
@@ -21,6 +22,8 @@
 #define MOST_LINES 15
 #define UNINSTALL_NOTE "uninstall-asked"
 #define ANSWER_PATIENCE (10 * RK_MINUTE)
+/* Seconds after the limit in which a command that was typed during the turn reaches the hook. */
+#define QUEUED_COMMAND_LAG 2
 
 typedef struct
 {
@@ -342,22 +345,25 @@ note_ended_wait (Chat *self, GError **error)
   g_autoptr (RkTransaction) transaction = rk_store_begin (self->engine->store);
   g_autoptr (RkChat) chat = rk_store_load_chat (self->engine->store, self->session->id);
 
-  chat->wait_ended_at = MAX (rk_time_now (), self->session->client.armed_at);
+  chat->wait_ended_at = rk_time_now ();
   rk_store_save_chat (self->engine->store, chat);
   return rk_store_commit (transaction, error);
 }
 
-/* A slash command cancels the client's own wait for the reset, without a word. Any other might, so
- * its resume is queued too, and stands down if the session goes on by itself. */
+/* A slash command cancels the client's own wait for the reset without a word, unless it was typed
+ * before that began. Any other might, so its resume is queued too, and stands down if the session
+ * goes on by itself. */
 static gboolean
 take_over_wait (Chat *self, char **job, GError **error)
 {
   g_autoptr (GError) failure = NULL;
 
-  if (self->session == NULL || self->session->client.armed_at == 0
+  if (self->session == NULL || !rk_review_is_armed (self->engine, self->session)
       || self->order->verb == RK_ORDER_UNINSTALL)
     return TRUE;
-  if (*self->call->prompt == self->call->agent->command_sigil && !note_ended_wait (self, error))
+  if (*self->call->prompt == self->call->agent->command_sigil
+      && rk_time_now () >= self->session->client.armed_at + QUEUED_COMMAND_LAG
+      && !note_ended_wait (self, error))
     return FALSE;
   if (self->order->value != RK_GEAR_OFF)
     *job = rk_relay_take_over (self->engine, self->session, self->call->mode, &failure);
@@ -411,7 +417,6 @@ rk_chat_obey (RkEngine *engine, const RkAccount *account, const RkHookCall *call
   g_autoptr (GString) reply = g_string_new (NULL);
   g_autofree char *resume = NULL;
   g_autoptr (GError) failure = NULL;
-
   Chat self = { engine,
                 account,
                 call,
@@ -428,8 +433,7 @@ rk_chat_obey (RkEngine *engine, const RkAccount *account, const RkHookCall *call
   if (resume != NULL)
     say (&self,
          _ ("A command can end this terminal’s own auto-continue, so Rekindle resumes the "
-            "interrupted "
-            "task first. To drop that, type %1$cdelay cancel %2$s."),
+            "interrupted task first. To drop that, type %1$cdelay cancel %2$s."),
          call->agent->command_sigil, resume);
   if (failure != NULL)
     {

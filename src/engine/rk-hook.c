@@ -86,7 +86,7 @@ read_session (const Hook *self)
                                           self->call->transcript);
 }
 
-/* What is typed while the agent works, and a background command's news, come as prompts too. */
+/* What is typed while the agent works comes as a prompt too. */
 static gboolean
 is_mid_turn (Hook *self)
 {
@@ -115,7 +115,8 @@ pass_turn (Hook *self, RkChat *chat, gboolean begins_task)
   rk_store_commit (transaction, &self->error);
 }
 
-/* A prompt begins the task that a Task gear is for, or else shows that it is over. */
+/* A prompt begins the task that a Task gear is for, or else shows that it is over. A pause that has
+ * outlasted its reset is of a turn that was cut off, though the transcript shows no end. */
 static void
 take_prompt (Hook *self)
 {
@@ -123,7 +124,9 @@ take_prompt (Hook *self)
 
   if (is_for_task (self) && !self->gear->has_begun)
     pass_turn (self, chat, TRUE);
-  else if ((is_for_task (self) || chat->is_pausing) && !is_mid_turn (self) && self->error == NULL)
+  else if ((is_for_task (self) || chat->is_pausing)
+           && ((chat->is_pausing && chat->paused_for < rk_time_now ()) || !is_mid_turn (self))
+           && self->error == NULL)
     pass_turn (self, chat, FALSE);
 }
 
@@ -227,7 +230,8 @@ take_stop (Hook *self)
 
   if (chat->is_pausing && load (self))
     resume_later (self);
-  if (is_for_task (self) && self->error == NULL)
+  if (is_for_task (self) && (chat->is_pausing || !self->call->has_background_work)
+      && self->error == NULL)
     pass_turn (self, chat, FALSE);
 }
 
@@ -237,6 +241,15 @@ take_failure (Hook *self)
   rk_chat_leave_environment (self->engine, self->account);
   rk_dispatch_relay (self->engine, self->account->name, self->call->session);
   self->outcome = "looking-for-limit";
+}
+
+static gboolean
+is_order (const RkHookCall *call)
+{
+  g_auto (RkOrder) order =
+      rk_order_parse (call->prompt, call->agent->command_sigil, rk_time_now ());
+
+  return order.verb != RK_ORDER_NONE;
 }
 
 static void
@@ -251,7 +264,7 @@ take_event (Hook *self)
                                 self->call->folder);
 
   /* These two go on with no gear, since a paused turn may have left its project with a cd. */
-  if (event == RK_HOOK_PROMPT)
+  if (event == RK_HOOK_PROMPT || (event == RK_HOOK_COMMAND && !is_order (self->call)))
     take_prompt (self);
   else if (event == RK_HOOK_STOP)
     take_stop (self);

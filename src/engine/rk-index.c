@@ -6,7 +6,7 @@
 #include <glib/gstdio.h>
 
 /* To be raised whenever a digest would come out differently. */
-#define FORMAT "2"
+#define FORMAT "3"
 #define FILE_NAME "index-%s-%08x.cache"
 #define WRITE_BUFFER_SIZE 65536
 

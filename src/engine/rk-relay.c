@@ -162,7 +162,7 @@ retire_gears (RkEngine *engine, const RkState *state, const GPtrArray *sessions,
 
       /* A session that was asked to pause also looks finished. */
       if (gear != NULL && gear->scope == RK_SCOPE_TASK && session->is_finished
-          && session->last_turn_at > gear->since + 1
+          && session->client.state != RK_CLIENT_BUSY && session->last_turn_at > gear->since + 1
           && session->last_turn_at < state->now - RK_MINUTE)
         rk_store_remove_gear (engine->store, gear);
       else if (gear != NULL && gear->scope == RK_SCOPE_SESSION && gear->since < state->now - RK_DAY)
@@ -207,6 +207,7 @@ relay_limit (RkEngine *engine, const RkSession *session, RkOrigin origin, const 
     return NULL;
 
   chat->relayed_for = limit;
+  chat->is_pausing = FALSE;
   rk_store_save_chat (engine->store, chat);
   crowd = origin == RK_ORIGIN_LIMIT ? find_crowd (state, session->folder) : NULL;
   if (crowd == NULL)

@@ -112,16 +112,6 @@ was_rewound (const RkJob *job, const RkSession *session)
   return before != NULL && strncmp (before, now, strcspn (before, ".") + 1) != 0;
 }
 
-/* The transcript shows a command only once its hook has returned. */
-static gboolean
-is_armed (RkEngine *engine, const RkSession *session)
-{
-  g_autoptr (RkChat) chat =
-      session->client.armed_at != 0 ? rk_store_load_chat (engine->store, session->id) : NULL;
-
-  return chat != NULL && chat->wait_ended_at < session->client.armed_at;
-}
-
 static RkReason
 find_obstacle (RkEngine *engine, const RkState *state, RkJob *job, const RkSession *session)
 {
@@ -132,7 +122,7 @@ find_obstacle (RkEngine *engine, const RkState *state, RkJob *job, const RkSessi
     return RK_REASON_ARCHIVED;
   if (job->watch && session->limit.kind == RK_LIMIT_NONE)
     return RK_REASON_WATCHING;
-  if (give_up_at > state->now && is_armed (engine, session)
+  if (give_up_at > state->now && rk_review_is_armed (engine, session)
       && rk_state_choose_model (state, job) == job->model)
     {
       job->obstacle_until = give_up_at;
@@ -266,4 +256,14 @@ rk_review_all (RkEngine *engine, RkState *state)
       else if ((session = rk_review_job (engine, state, job)) != NULL)
         g_hash_table_insert (sessions, g_strdup (session->transcript), session);
     }
+}
+
+/* No record shows that a command has ended the wait. */
+gboolean
+rk_review_is_armed (RkEngine *engine, const RkSession *session)
+{
+  g_autoptr (RkChat) chat =
+      session->client.armed_at != 0 ? rk_store_load_chat (engine->store, session->id) : NULL;
+
+  return chat != NULL && chat->wait_ended_at < session->client.armed_at;
 }

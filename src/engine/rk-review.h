@@ -15,3 +15,5 @@ gboolean rk_review_reserve_session (RkEngine *engine, const char *session, GErro
 RkSession *rk_review_job (RkEngine *engine, RkState *state, RkJob *job);
 /* The same for every job that is not running, reading each session once. */
 void rk_review_all (RkEngine *engine, RkState *state);
+/* Whether the session's client will go on by itself after the reset. */
+gboolean rk_review_is_armed (RkEngine *engine, const RkSession *session);

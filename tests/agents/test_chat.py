@@ -18,6 +18,9 @@ def stop_in_terminal(agent, seconds):
         reset = agent.limit(seconds)
         terminal.say("stopped task", expect="hit your")
         wait_for(lambda: "automatically" in str(agent.records(terminal.session)))
+        # A command that comes sooner passes for one that was typed during the turn.
+        armed_at = time.time()
+        wait_for(lambda: time.time() > armed_at + 3)
         return terminal, reset
     terminal = codex_support.Terminal(agent)
     reset = agent.limit(seconds)

@@ -1,6 +1,8 @@
-"""Sub-agents that work on after the last turn."""
+"""Sub-agents and commands that go on after the last turn."""
 
-from support.agent import call_tool
+from support.agent import CONTINUE, call_tool
+from support.clock import Clock
+from support.world import wait_for
 
 
 def test_a_job_is_not_done_before_its_sub_agent(world, claude):
@@ -14,3 +16,18 @@ def test_a_job_is_not_done_before_its_sub_agent(world, claude):
 
     world.wait_for_job(job, state="done")
     assert (world.project / "bound").read_text() == "0\n"
+
+
+def test_a_server_that_is_left_running_does_not_hold_the_job(world, claude):
+    claude.allow_tools()
+    clock = Clock(world)
+    prompt = call_tool("Bash", command="sleep 987", run_in_background=True)
+    job = world.queue("add", "-m", prompt, "--session", "new", "--permission-mode", "acceptEdits")
+    world.serve()
+    wait_for(lambda: world.processes("sleep", "987") and len(claude.requests()) == 2)
+
+    # The CLI's timers go by the same clock.
+    clock.spend(3600)
+
+    world.wait_for_job(job, state="done")
+    assert CONTINUE not in str(claude.prompts())

@@ -50,14 +50,15 @@ def use(world, five_hours, week=10):
     return now
 
 
-def arm(world, chat):
+def arm(world, chat, ago=5):
     """As a terminal client that waits for the reset by itself."""
     client = world.start("sleep", "100")
     entry = {"pid": client.pid, "sessionId": chat.id, "status": "idle", "entrypoint": "cli"}
     (world.config / "sessions").mkdir(exist_ok=True)
     (world.config / f"sessions/{client.pid}.json").write_text(json.dumps(entry | {"startedAt": 1}))
     notice = "Usage limit reached, continuing automatically"
-    chat.append({"type": "system", "subtype": "informational", "content": notice})
+    at = stamp(time.time() - ago)
+    chat.append({"type": "system", "subtype": "informational", "content": notice, "timestamp": at})
 
 
 def near_the_wall(world, chat, mode="default"):
@@ -353,6 +354,58 @@ def test_a_command_that_ends_the_clients_wait_names_the_resume(world, chat, comm
 
     (job,) = chat.jobs()
     assert f"/delay cancel {job['id']}" in answer
+
+
+@pytest.mark.parametrize(("ago", "reason"), [(5, "client_open"), (-60, "auto_continue")])
+def test_a_command_that_was_typed_during_the_turn_leaves_the_wait(world, chat, ago, reason):
+    arm(world, stop(chat, ago=5), ago)
+
+    chat.type("/delay list")
+
+    assert [job["reason_code"] for job in chat.jobs()] == [reason]
+
+
+def test_a_resume_that_is_cancelled_does_not_come_back_with_the_next_command(world, chat):
+    arm(world, stop(chat, ago=5))
+    chat.type("/delay list")
+
+    chat.type(f"/delay cancel {chat.jobs()[0]['id']}")
+
+    assert chat.type("/delay list") == "Nothing is queued."
+
+
+@pytest.mark.parametrize("ending", ["limit", "command", "cut off"])
+def test_a_pause_that_never_came_does_not_resume_a_later_task(world, chat, ending):
+    near_the_wall(world, chat)
+    assert chat.step()
+
+    if ending == "limit":
+        chat.append(limit(int(time.time()) + HOUR))
+        sweep(world)
+        world.run("cancel", "--all")
+    elif ending == "command":
+        chat.append(prompt("[Request interrupted by user]"))
+        chat.hook("UserPromptSubmit", prompt="/review")
+    else:
+        world.sql("UPDATE chats SET paused_for = ?", int(time.time()) - HOUR)
+        chat.type("a new task")
+    chat.append(prompt("a new task"), reply())
+    chat.hook("Stop")
+
+    assert not chat.jobs()
+
+
+def test_a_task_gear_covers_the_tasks_background_work(world, chat):
+    chat.type("/rekindle on")
+    chat.type("the task")
+    chat.append(prompt("the task"), reply("A sub-agent is on it."))
+
+    chat.hook("Stop", background_tasks=[{"type": "subagent", "status": "running"}])
+    chat.type("<task-notification>\n<task-id>a1</task-id>")
+    chat.append(limit(int(time.time()) + HOUR))
+    sweep(world)
+
+    assert len(chat.jobs()) == 1
 
 
 def test_switching_on_at_the_limit_resumes_also_after_an_off(world, chat):

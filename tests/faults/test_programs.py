@@ -1,6 +1,7 @@
 """A CLI that hangs, floods, prints rubbish, loses the network, is upgraded or vanishes."""
 
 import json
+import os
 import shutil
 
 import pytest
@@ -32,7 +33,8 @@ def test_noise_does_not_keep_a_run_from_finishing(world, model, noise):
 
     assert world.job(job)["state"] == "done"
     assert len(model.requests()) == 1
-    assert int(peak.read_text().split()[1]) < 150_000
+    # The sanitizers keep what is freed.
+    assert "SANITIZED" in os.environ or int(peak.read_text().split()[1]) < 150_000
 
 
 @pytest.mark.parametrize("moment", ["asked", "started"])

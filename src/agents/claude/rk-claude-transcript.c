@@ -76,11 +76,9 @@ take_notice (Scan *scan, JsonObject *record)
   if (g_str_has_prefix (text, "Usage limit reached")
       && rk_text_contains_folded (text, "automatically"))
     scan->session->client.armed_at = rk_time_from_rfc3339 (rk_json_string (record, "timestamp"));
-  /* A slash command that a hook blocks cancels the wait, and no other record says so. */
   scan->is_past_wait = scan->session->client.armed_at != 0
                        || g_str_has_prefix (text, "Usage limit reset")
-                       || g_str_has_prefix (text, "Automatic continue")
-                       || g_str_has_prefix (text, "UserPromptExpansion");
+                       || g_str_has_prefix (text, "Automatic continue");
 }
 
 /* The replies that a compaction carries over have their usage zeroed. */

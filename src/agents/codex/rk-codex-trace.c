@@ -112,7 +112,7 @@ seek_prompt (RkCodexTrace *trace, JsonObject *record, RkCodexKind kind, char *te
   outcome->recorded = trace->is_in_turn =
       kind == RK_CODEX_PROMPT && g_str_has_prefix (g_strchug (text), trace->wanted);
   if (kind == RK_CODEX_TURN_START
-      && !rk_json_is (record, "payload.turn_attribution.turn_trigger", "user"))
+      && rk_json_is (record, "payload.turn_attribution.turn_trigger", "exec"))
     rk_text_set (&outcome->turn, rk_json_string (record, "payload.turn_id"));
   else if (kind == RK_CODEX_TURN_START || kind >= RK_CODEX_TURN_END
            || (kind == RK_CODEX_PROMPT && !outcome->recorded))
