@@ -23,6 +23,7 @@ import bench_window
 from support.agent import Agent
 from support.claude import Claude
 from support.codex import Codex
+from support.transcripts import Transcript, limit, prompt
 from support.world import REKINDLE, ROOT, World, wait_for
 
 MEASURE_SECONDS = 2
@@ -135,7 +136,7 @@ def make_month(world: World, sessions: int, megabytes: int) -> dict:
 def commands(world: World) -> Iterator[Row]:
     world.run("config", "claude.path", REKINDLE)
     job, waiting = fill_history(world)
-    session = world.job(job)["session"]
+    session = Transcript(world, prompt("task"), limit(int(time.time()) + 3600)).id
     node = measure(world, "node", "-e", "")
     yield "node -e ''", "", str(node)
     floor = measure(world, REKINDLE, "hook", "--home", world.runtime / "none")
@@ -153,7 +154,7 @@ def commands(world: World) -> Iterator[Row]:
         f"edit {waiting} --at +2d": f"edit {waiting} --at +3d",
         f"retry {waiting}": f"cancel {waiting}",
         f"cancel {waiting}": f"retry {waiting}",
-        f"resume {session} --watch": "cancel --all",
+        f"resume {session} --yes": "cancel --all",
         f"add -m x --at +1d --session {session}": "cancel --all",
     }.items():
         cost = measure(world, REKINDLE, *command.split(), may_fail=command == "doctor", undo=undo)
