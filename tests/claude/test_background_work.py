@@ -1,7 +1,10 @@
 """Sub-agents and commands that go on after the last turn."""
 
+import pytest
+
 from support.agent import CONTINUE, call_tool
 from support.clock import Clock
+from support.flatpak import IS_FLATPAK
 from support.world import wait_for
 
 
@@ -18,6 +21,7 @@ def test_a_job_is_not_done_before_its_sub_agent(world, claude):
     assert (world.project / "bound").read_text() == "0\n"
 
 
+@pytest.mark.skipif(IS_FLATPAK, reason="The moved clock does not reach the host's CLI")
 def test_a_server_that_is_left_running_does_not_hold_the_job(world, claude):
     claude.allow_tools()
     clock = Clock(world)

@@ -8,6 +8,8 @@ import subprocess
 import time
 from abc import ABC, abstractmethod
 from collections import Counter
+from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from datetime import datetime, timezone
@@ -63,12 +65,17 @@ class Timer:
         at = datetime.strptime(calendar, "%Y-%m-%d %H:%M:%S UTC").replace(tzinfo=timezone.utc)
         return at.timestamp() - (self.leapt if calendar == self.seen else 0)
 
-    def leap(self, seconds: int) -> None:
+    def leap(self, seconds: int, watch: Callable[[], None]) -> None:
         if self.calendar() != self.seen:
             self.seen, self.leapt = self.calendar(), 0
         self.leapt += seconds
         is_due = self.time() <= time.time()
-        self.world.age(seconds)
+        # A process may be stopped just now with the store locked, until `watch` has struck.
+        with ThreadPoolExecutor() as pool:
+            ageing = pool.submit(self.world.age, seconds)
+            while wait([ageing], 0.2).not_done:
+                watch()
+        ageing.result()
         if is_due and (self.tick is None or self.tick.poll() is not None):
             self.tick = self.world.start(REKINDLE, "tick")
 
@@ -107,6 +114,11 @@ def read_variable(pid: int, name: str) -> str | None:
     with suppress(OSError):
         environment = Path(f"/proc/{pid}/environ").read_text()
         return next(iter(re.findall(f"{name}=([^\0]*)", environment)), None)
+
+
+def read_command(pid: int) -> str | None:
+    with suppress(OSError):
+        return Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " ")
 
 
 def find_run(pid: int) -> str | None:
@@ -200,7 +212,7 @@ class Crashes(ABC):
         self.has_struck = True
 
     def pass_time(self) -> None:
-        self.timer.leap(LEAP)
+        self.timer.leap(LEAP, self.watch)
         self._wait_for_rest()
 
     def is_in_doubt(self, job: Job) -> bool:
@@ -231,13 +243,15 @@ class Crashes(ABC):
         """Lets time pass, with no help from the user, until nothing more will happen."""
         for _ in range(60):
             job = self.find_job() or Job()
-            orphans = set(map(find_run, self.processes())) - {None, job.run}
-            assert orphans <= {(self.find_job() or job).run}, f"unwatched: {self.blow}"
+            runs = {find_run(pid): read_command(pid) for pid in self.processes()}
+            orphans = runs.keys() - {None, job.run, (self.find_job() or job).run}
+            assert not orphans, f"unwatched: {self.blow} {job} {runs}"
             if job.state in FINAL_STATES and self.timer.calendar() is None and not self.processes():
                 return
             if job.state not in FINAL_STATES and not self.processes():
-                due_at = max(job.not_before, time.time())
-                assert self.timer.time() <= due_at, f"no alarm: {self.blow} {job}"
+                is_armed = self.timer.time() <= max(job.not_before, time.time())
+                # A tick that was waiting may have done the work since the job was read.
+                assert is_armed or self.find_job() != job, f"no alarm: {self.blow} {job}"
             self.pass_time()
         raise AssertionError(f"no end: {self.blow} {job} {self.timer.calendar()}")
 
