@@ -241,7 +241,9 @@ class Crashes(ABC):
 
     def _live_on(self) -> None:
         """Lets time pass, with no help from the user, until nothing more will happen."""
-        for _ in range(60):
+        # A tick that waits for an agent's record looks as if it were at rest, and leaps are quick.
+        deadline, n_leaps = time.monotonic() + 60, itertools.count()
+        while next(n_leaps) < 60 or time.monotonic() < deadline:
             job = self.find_job() or Job()
             runs = {find_run(pid): read_command(pid) for pid in self.processes()}
             orphans = runs.keys() - {None, job.run, (self.find_job() or job).run}
