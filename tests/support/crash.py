@@ -116,11 +116,6 @@ def read_variable(pid: int, name: str) -> str | None:
         return next(iter(re.findall(f"{name}=([^\0]*)", environment)), None)
 
 
-def read_command(pid: int) -> str | None:
-    with suppress(OSError):
-        return Path(f"/proc/{pid}/cmdline").read_text().replace("\0", " ")
-
-
 def find_run(pid: int) -> str | None:
     return read_variable(pid, "REKINDLE_RUN")
 
@@ -239,15 +234,22 @@ class Crashes(ABC):
             self.watch()
             calm = calm + 1 if self._is_at_rest() else 0
 
+    def _find_orphans(self) -> set[str]:
+        """The marks of processes that belong to no run of the job's."""
+        before = self.find_job() or Job()
+        marks = set(map(find_run, self.processes()))
+        return marks - {None, before.run, (self.find_job() or before).run}
+
     def _live_on(self) -> None:
         """Lets time pass, with no help from the user, until nothing more will happen."""
         # A tick that waits for an agent's record looks as if it were at rest, and leaps are quick.
         deadline, n_leaps = time.monotonic() + 60, itertools.count()
         while next(n_leaps) < 60 or time.monotonic() < deadline:
             job = self.find_job() or Job()
-            runs = {find_run(pid): read_command(pid) for pid in self.processes()}
-            orphans = runs.keys() - {None, job.run, (self.find_job() or job).run}
-            assert not orphans, f"unwatched: {self.blow} {job} {runs}"
+            if orphans := self._find_orphans():
+                # A look marks its CLI too, and a tick may just have woken and begun one.
+                self._wait_for_rest()
+                assert not orphans & self._find_orphans(), f"unwatched: {self.blow}"
             if job.state in FINAL_STATES and self.timer.calendar() is None and not self.processes():
                 return
             if job.state not in FINAL_STATES and not self.processes():
